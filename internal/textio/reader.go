@@ -29,6 +29,8 @@ type Reader struct {
 	Name string // for messages
 	Size int64  // bytes on disk, or 0 for a pipe
 
+	AnyBytes bool // yield lines that are not UTF-8 too; set it before reading
+
 	raw     *bufio.Reader
 	counter countingReader
 	text    io.Reader
@@ -180,7 +182,7 @@ func (r *Reader) cut(text string) {
 		r.err = LineErrorf(r.Name, 1, "the file is binary, or UTF-16 with no byte-order mark; convert text with iconv -f utf-16le -t utf-8")
 		return
 	}
-	valid := utf8.ValidString(text)
+	valid := r.AnyBytes || utf8.ValidString(text)
 	r.lines = slices.Grow(r.spare[:0], strings.Count(text, "\n")+1)
 	r.spare = r.lines
 	for line := range strings.Lines(text) {

@@ -17,15 +17,18 @@ func main() {
 		Name:     "lm-mix",
 		Operands: "[FILE...]",
 		Summary: `Interpolate, word by word, the scores that language models made with --words, and add the result
-as a feature. Or fit the weights of that mixture on held-out text, or print its perplexity.`,
+as a feature. Or fit the weights of that mixture on held-out text, print its perplexity, or compare
+the models on the words that they all know.`,
 		Example: `
 nnlm-score --words lm.valid | ngram-score --words | lm-mix --fit -o mix.weights
 nnlm-score --words test.jsonl | ngram-score --words | lm-mix > mixed.jsonl
-lm-mix --weights NNLM=0.6,NGRAM=0.4 --perplexity scored.jsonl`,
+lm-mix --weights NNLM=0.6,NGRAM=0.4 --perplexity scored.jsonl
+lm-mix --compare scored.jsonl`,
 	})
 	cmd.Flags.String("weights", "mix.weights", "take the weights from a `FILE|LIST`; a list reads NNLM=0.6,NGRAM=0.4")
 	fitting := cmd.Flags.Bool("fit", false, "write the weights under which the input is most likely, instead of records")
-	models := cmd.Flags.StringSlice("models", nil, "with --fit, mix these `NAMES` (default: all that have word scores)")
+	comparing := cmd.Flags.Bool("compare", false, "print each model's perplexity on the words that all know, instead")
+	models := cmd.Flags.StringSlice("models", nil, "fit or compare these `NAMES` (default: all that have word scores)")
 	name := cmd.Flags.String("name", "MIX", "call the new feature `NAME`")
 	words := cmd.Flags.Bool("words", false, "also record each word's score")
 	perplexity := cmd.Flags.Bool("perplexity", false, "print the perplexity of the input instead of records")
@@ -33,10 +36,14 @@ lm-mix --weights NNLM=0.6,NGRAM=0.4 --perplexity scored.jsonl`,
 	loop := filter.New(cmd)
 	cmd.Run(func() error {
 		switch {
+		case *fitting && *comparing:
+			return cli.Usagef("give only one of --fit and --compare")
 		case *fitting:
 			return fit(cmd, loop, *models)
+		case *comparing:
+			return compare(cmd, loop, *models)
 		case *models != nil:
-			return cli.Usagef("--models goes with --fit; otherwise the weights name the models")
+			return cli.Usagef("--models goes with --fit or --compare; otherwise the weights name the models")
 		case *name == "":
 			return cli.Usagef("--name must not be empty")
 		}
@@ -75,18 +82,48 @@ func fit(cmd *cli.Command, loop *filter.Loop, models []string) error {
 		return cli.Usagef("--fit finds the weights, so it takes no --weights; save them with -o")
 	}
 	if slices.ContainsFunc([]string{"name", "words", "perplexity"}, cmd.Flags.Changed) {
-		return cli.Usagef("--fit writes weights, so it takes no --name, --words or --perplexity; use those with the saved weights")
+		return cli.Usagef("--fit writes weights, so it takes no --name, --words or --perplexity; " +
+			"use those with the saved weights")
 	}
-	if distinct := slices.Compact(slices.Sorted(slices.Values(models))); len(models) == 1 || len(distinct) < len(models) {
+	if len(models) == 1 || repeats(models) {
 		return cli.Usagef("--models needs two or more different names, such as NNLM,NGRAM")
 	}
 	fitted, err := mixture.Fit(loop, models)
 	if err != nil {
 		return err
 	}
-	for m, name := range fitted.Names {
-		cmd.Notef("%s: weight %.3f; alone, perplexity %.2f without its %d unknown words",
-			name, fitted.Weights[name], fitted.Alone[m].PerplexityKnown(), fitted.Alone[m].Unknown)
+	for _, alone := range fitted.Alone {
+		cmd.Notef("%s: weight %.3f; alone, perplexity %.2f on the %d words that all the models know",
+			alone.Name, fitted.Weights[alone.Name], alone.Common.Perplexity(), alone.Common.Words)
 	}
-	return cmd.Summarize(append(cli.Row{}.With("weights", fitted.Weights), scorer.PerplexityRow(&fitted.Mixed)...))
+	cmd.Notef("mixed, perplexity %.2f on those words", fitted.Mixed.Common.Perplexity())
+	return cmd.Summarize(withResult(cli.Row{}.With("weights", fitted.Weights), fitted.Mixed))
+}
+
+func compare(cmd *cli.Command, loop *filter.Loop, models []string) error {
+	if slices.ContainsFunc([]string{"weights", "name", "words", "perplexity"}, cmd.Flags.Changed) {
+		return cli.Usagef("--compare mixes nothing, so it takes no --weights, --name, --words or --perplexity; " +
+			"to compare a mixture too, pass the records through lm-mix --words first")
+	}
+	if repeats(models) {
+		return cli.Usagef("--models needs different names, such as NNLM,NGRAM")
+	}
+	results, err := mixture.Compare(loop, models)
+	if err != nil {
+		return err
+	}
+	var rows []cli.Row
+	for _, result := range results {
+		rows = append(rows, withResult(cli.Row{}.With("model", result.Name), result))
+	}
+	return cmd.Summarize(rows...)
+}
+
+func repeats(names []string) bool {
+	return len(slices.Compact(slices.Sorted(slices.Values(names)))) < len(names)
+}
+
+func withResult(row cli.Row, result mixture.Result) cli.Row {
+	row = append(row, scorer.PerplexityRow(&result.All)...)
+	return row.With("words_common", result.Common.Words).With("perplexity_common", result.Common.Perplexity())
 }

@@ -9,13 +9,14 @@ import (
 	"github.com/shortlist-mt/shortlist/internal/cli"
 	"github.com/shortlist-mt/shortlist/internal/filter"
 	"github.com/shortlist-mt/shortlist/internal/nbest"
+	"github.com/shortlist-mt/shortlist/internal/textio"
 )
 
 // A Job holds nbest-write's flags.
 type Job struct {
 	cmd                    *cli.Command
 	loop                   *filter.Loop
-	to                     string
+	to, order              string
 	options                nbest.WriteOptions
 	lmCosts, acousticCosts string
 }
@@ -24,6 +25,7 @@ type Job struct {
 func New(cmd *cli.Command) *Job {
 	j, flags := &Job{cmd: cmd}, cmd.Flags
 	flags.StringVar(&j.to, "to", "moses", "write `moses|text|lines|scores|kaldi|srilm`")
+	flags.StringVar(&j.order, "order", "", "write in the order of `LIST`, which must hold the same hypotheses")
 	flags.BoolVar(&j.options.Keys, "keys", false, "text: start each line with its id, as Kaldi's transcripts do")
 	flags.BoolVar(&j.options.WithSource, "with-source", false, "lines: put the source and a tab before the text")
 	flags.BoolVar(&j.options.DecoderText, "decoder-text", false, "text, lines: write the text as it was before nbest-read cleaned it")
@@ -74,11 +76,29 @@ func withFile(path string, file *io.Writer, work func() error) error {
 
 func (j *Job) write() error {
 	writer := nbest.NewWriter(j.to, j.options)
-	collect := func(b *filter.Batch) error {
-		return b.EachList(func(l *nbest.List) (err error) {
-			b.Out, err = writer.Append(b.Out, l)
-			return err
-		})
+	var batch *filter.Batch // whose turn it is
+	lists := func(emit func(*nbest.List) error) error {
+		return j.loop.Run(collecting(func(b *filter.Batch) error {
+			batch = b
+			return b.EachList(emit)
+		}))
 	}
-	return j.loop.Run(func() filter.Stage { return filter.Stage{Collect: collect} })
+	if j.order != "" {
+		lists = inOrderOf(lists, j.models, textio.Name(j.order))
+	}
+	return lists(func(l *nbest.List) (err error) {
+		batch.Out, err = writer.Append(batch.Out, l)
+		return err
+	})
+}
+
+// models is the source of the lists of --order.
+func (j *Job) models(emit func(*nbest.List) error) error {
+	loop := *j.loop
+	loop.From = "" // it speaks of the input
+	return loop.RunFiles([]string{j.order}, collecting(func(b *filter.Batch) error { return b.EachList(emit) }))
+}
+
+func collecting(collect func(*filter.Batch) error) func() filter.Stage {
+	return func() filter.Stage { return filter.Stage{Collect: collect} }
 }

@@ -2,21 +2,20 @@ package textio
 
 import (
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/shortlist-mt/shortlist/internal/signs"
 )
 
-// hypothesis matches a record or a line of a Moses list.
-var hypothesis = regexp.MustCompile(`^\{".*"text":|^\d+ \|\|\| .*\|\|\|`)
-
-// CheckPlain returns an error if a file that should hold sentences starts with hypotheses.
+// CheckPlain returns an error if the first lines of a file that should hold sentences show that it does not.
 func CheckPlain(name string, lines []string) error {
-	first := slices.IndexFunc(lines, func(line string) bool { return Trim(line) != "" })
-	if first >= 0 && hypothesis.MatchString(lines[first]) {
-		return LineErrorf(name, first+1, "this is a list of hypotheses, not plain text; pass it through nbest-write --to text")
+	sign := signs.Of(lines).NotSentences()
+	if sign == nil {
+		return nil
 	}
-	return nil
+	line := max(1, 1+slices.IndexFunc(lines, sign.In))
+	return LineErrorf(name, line, "this is %s, not plain text; %s", sign.Name, sign.Remedy)
 }
 
 // ReadSentences is ReadLines for a file that must be plain text.

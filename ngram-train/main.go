@@ -2,7 +2,6 @@
 package main
 
 import (
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -12,7 +11,7 @@ import (
 
 	"github.com/shortlist-mt/shortlist/internal/cli"
 	"github.com/shortlist-mt/shortlist/internal/ngram/smooth"
-	"github.com/shortlist-mt/shortlist/internal/textio"
+	"github.com/shortlist-mt/shortlist/internal/vocab"
 	"github.com/shortlist-mt/shortlist/pkg/ngram"
 )
 
@@ -31,7 +30,7 @@ ngram-train --convert lm.arpa.gz -o ngram.model`,
 	cmd.Flags.StringVar(&options.Smoothing, "smoothing", smooth.Names()[0], "smooth by `METHOD`: "+strings.Join(smooth.Names(), ", "))
 	cmd.Flags.IntSliceVar(&options.Prune, "prune", nil, "drop the n-grams seen `N1,N2,...` times or fewer; the last count serves all higher orders")
 	cmd.Flags.IntVar(&options.VocabSize, "vocab-size", 0, "keep the `N` most frequent words, and read the rest as <unk>")
-	vocab := cmd.Flags.String("vocab", "", "keep just the words in `FILE`, and read the rest as <unk>")
+	list := cmd.Flags.String("vocab", "", "keep just the words in `FILE`, and read the rest as <unk>")
 	convert := cmd.Flags.String("convert", "", "write the model in `FILE` again, instead of training one")
 	to := cmd.Flags.String("to", "", "write `arpa|binary` (default: binary if -o ends in .model or .bin, else arpa)")
 	cmd.Run(func() error {
@@ -43,7 +42,7 @@ ngram-train --convert lm.arpa.gz -o ngram.model`,
 		if *convert != "" {
 			model, err = open(cmd, *convert)
 		} else {
-			model, err = train(cmd, options, *vocab)
+			model, err = train(cmd, options, *list)
 		}
 		if err != nil {
 			return err
@@ -64,17 +63,14 @@ func open(cmd *cli.Command, path string) (*ngram.Model, error) {
 	return ngram.Open(path)
 }
 
-func train(cmd *cli.Command, options ngram.Options, vocab string) (*ngram.Model, error) {
+func train(cmd *cli.Command, options ngram.Options, list string) (*ngram.Model, error) {
 	if err := options.Validate(); err != nil {
 		return nil, cli.Usagef("%w", err)
 	}
-	if vocab != "" {
-		lines, err := textio.ReadLines(vocab)
-		if err != nil {
+	if list != "" {
+		var err error
+		if options.Vocab, err = vocab.ReadList(list); err != nil {
 			return nil, err
-		}
-		if options.Vocab = textio.AppendWords(nil, strings.Join(lines, " ")); options.Vocab == nil {
-			return nil, fmt.Errorf("%s: the vocabulary is empty; list one word a line", vocab)
 		}
 	}
 	// The heap is a few huge arrays without pointers, so collecting early is nearly free.

@@ -94,7 +94,11 @@ var layouts = []edit{
 	{"capital unknown", []string{"<unk>", "<UNK>"}, ""},
 	{"another order", []string{"-2\t<unk>\n", "", "0.125\n\n", "0.125\n-2\t<unk>\n\n", "-0.625\ta </s>\n", "", "b </s>\n", "b </s>\n-0.625\ta </s>\n"}, ""},
 	{"empty top order", []string{"3=2\n", "3=2\nngram 4=0\n"}, ""},
-	{"wrong count", []string{"2=4", "2=3000000000"}, "the header counts 3000000000 2-grams, but there are 4"},
+	{"added lines", []string{"2=4", "2=3"}, "the header counts 3 2-grams, but there are 4"},
+	{"second end mark", []string{"1=5", "1=6", "-1\tb", "-3\t</s>\t-1\n-1\tb"}, "the first counts"},
+	{"form feeds", []string{"1=5", "1=8", "-1\tb", "-3\ta\fb\t0\n-3\ta\v\n-3\t\f\n-1\tb"}, ""},
+	{"stray byte", []string{"1=5", "1=6", "-1\tb", "-3\tcaf\xe9\n-1\tb"}, `such as "caf\xe9", are not UTF-8`},
+	{"Latin-1 comment", []string{`\data\`, "# caf\xe9\n\\data\\"}, ""},
 	{"IRSTLM's rounding", []string{"-99\t", "1.2e-07\t"}, "slightly above 0"},
 }
 
@@ -138,10 +142,12 @@ var faults = []edit{
 	{"section missing", []string{"3=2\n", "3=2\nngram 4=1\n"}, `expected \4-grams:`},
 	{"section too many", []string{"ngram 3=2\n", ""}, `expected \end\`},
 	{"huge count", []string{"2=4", "2=99999999999999999999999"}, "lm.arpa:3: the header claims"},
-	{"Latin-1", []string{"\tb\t", "\t\xe9\t"}, "lm.arpa:11: the text is not UTF-8"},
+	{"lost lines", []string{"-0.625\ta </s>\n", ""}, "the header counts 4 2-grams, but there are 3"},
+	{"lost word", []string{"-2\t<unk>\n", ""}, "the header counts 5 1-grams, but there are 4"},
+	{"two models", []string{`\end\`, "\\end\\\n\\data\\"}, "a second model starts here"},
 	{"not a model", []string{`\data\`, "data"}, "neither a binary n-gram model nor an ARPA file"},
 	{"KenLM", []string{`\data\`, "mmap lm http://kheafield.com/code format version 5\n\x00\xff"}, "this is a KenLM binary model"},
-	{"IRSTLM", []string{`\data\`, "iARPA\n\n\\data\\"}, "IRSTLM's intermediate format"},
+	{"IRSTLM", []string{`\data\`, "iARPA\n\n\\data\\"}, "compile-lm --text=yes lm.ilm lm.arpa"},
 }
 
 func TestARPAFaults(t *testing.T) {
@@ -149,6 +155,25 @@ func TestARPAFaults(t *testing.T) {
 		if _, err := parseARPA(e.apply(t)); err == nil || !strings.Contains(err.Error(), e.message) {
 			t.Errorf("%s: got %v, want %s", e.name, err, e.message)
 		}
+	}
+}
+
+func TestARPAInAnotherEncoding(t *testing.T) {
+	withWords := func(suffixes ...string) error {
+		var words []string
+		for _, suffix := range suffixes {
+			for letter := 'a'; letter <= 'z'; letter++ {
+				words = append(words, string(letter)+suffix)
+			}
+		}
+		_, err := parseARPA(arpaOf(t, mustTrain(t, words, Options{Order: 2})))
+		return err
+	}
+	if err := withWords("\xe9", "e"); err == nil || !strings.Contains(err.Error(), "the model is not UTF-8") {
+		t.Errorf("Latin-1: got %v", err)
+	}
+	if err := withWords("\xe9", "é", "ü"); err != nil {
+		t.Errorf("mostly UTF-8: got %v", err)
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"iter"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -18,9 +17,6 @@ import (
 // rounding error, as in some of IRSTLM's files.
 const maxRounding = 0.01
 
-// unknownLogProb prices unknown words in a model without <unk>, as KenLM does.
-const unknownLogProb = -100
-
 // An entry is one n-gram, before it has its place in the trie.
 type entry struct {
 	parent, word     uint32
@@ -29,13 +25,14 @@ type entry struct {
 
 // parse reads a line's numbers into an entry, and its words into words.
 func (r *reader) parse(line string, words []string) (e entry, err error) {
-	logProb, rest := textio.NextWord(line)
+	logProb, rest := nextField(line)
 	for i := range words {
-		words[i], rest = textio.NextWord(rest)
+		words[i], rest = nextField(rest)
 	}
-	backoff, rest := textio.NextWord(rest)
-	if words[len(words)-1] == "" || rest != "" {
-		return e, fmt.Errorf("expected a log probability, a %d-gram and perhaps a back-off weight; is the file cut off or damaged?", len(words))
+	backoff, rest := nextField(rest)
+	if words[len(words)-1] == "" || textio.Trim(rest) != "" {
+		return e, fmt.Errorf("expected a log probability, a %d-gram and perhaps a back-off weight; "+
+			"is the file cut off or damaged?", len(words))
 	}
 	if e.logProb, err = parseLog(logProb); err != nil {
 		return e, err
@@ -62,72 +59,6 @@ func parseLog(text string) (float32, error) {
 		return trie.LogZero, nil
 	}
 	return 0, fmt.Errorf("%.40q is not a logarithm; is the file cut off or damaged?", text)
-}
-
-// unigrams reads the first level, which is also the vocabulary.
-func (r *reader) unigrams() (found int, err error) {
-	r.trie.Vocab, r.ids = slices.Clone(trie.Markers), map[string]uint32{}
-	entries := make([]entry, len(trie.Markers))
-	words := make([]string, 1)
-	for line := range r.lines() {
-		e, err := r.parse(line, words)
-		if err != nil {
-			return 0, r.in.Errorf("%w", err)
-		}
-		word := strings.Clone(words[0])
-		if _, repeated := r.ids[word]; repeated {
-			return 0, r.in.Errorf("the 1-gram %.80q is listed twice; keep one", word)
-		}
-		id := slices.Index(trie.Markers, word)
-		if id < 0 {
-			id, entries, r.trie.Vocab = len(entries), append(entries, e), append(r.trie.Vocab, word)
-		}
-		r.ids[word], entries[id] = uint32(id), e
-	}
-	if r.mark == "" {
-		return 0, r.cutOff()
-	}
-	found = len(r.ids)
-	if entries, err = r.completeMarkers(entries); err != nil {
-		return 0, err
-	}
-	level := newLevel(len(entries))
-	for id, e := range entries {
-		e.word = uint32(id)
-		e.store(&level, e.word)
-	}
-	r.trie.Levels = append(r.trie.Levels, level)
-	r.table = vocab.NewTable(len(r.ids))
-	for word, id := range r.ids {
-		r.table.Add(word, int32(id))
-	}
-	return found, nil
-}
-
-// completeMarkers insists on the sentence markers, and supplies <unk> if it must.
-func (r *reader) completeMarkers(entries []entry) ([]entry, error) {
-	for _, marker := range trie.Markers[trie.Start:] {
-		if _, ok := r.ids[marker]; !ok {
-			return nil, fmt.Errorf("%s: the model has no %s, so it cannot score sentences; train it with sentence markers", r.in.Name, marker)
-		}
-	}
-	if _, ok := r.ids[trie.Markers[trie.Unknown]]; ok {
-		return entries, nil
-	}
-	const otherSpelling = "<UNK>"
-	id, ok := r.ids[otherSpelling]
-	if !ok {
-		r.warnf("the model has no <unk>, so unknown words get a log10 probability of %d", unknownLogProb)
-		entries[trie.Unknown].logProb = unknownLogProb
-		return entries, nil
-	}
-	// The last word fills the gap.
-	last := len(entries) - 1
-	entries[trie.Unknown], entries[id] = entries[id], entries[last]
-	r.ids[r.trie.Vocab[last]], r.ids[otherSpelling] = id, trie.Unknown
-	r.trie.Vocab[id] = r.trie.Vocab[last]
-	r.trie.Vocab = r.trie.Vocab[:last]
-	return entries[:last], nil
 }
 
 type numberedLine struct {

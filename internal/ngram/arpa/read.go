@@ -26,9 +26,9 @@ func heading(order int) string { return fmt.Sprintf(`\%d-grams:`, order) }
 var foreign = []struct{ prefix, message string }{
 	{"mmap lm ", "this is a KenLM binary model, which only KenLM reads; give the ARPA file that it was built from"},
 	{"SRILM_BINARY", "this is an SRILM binary model; write it as ARPA with ngram -write-lm"},
-	{"blmt", "this is an IRSTLM binary model; write it as ARPA with compile-lm --text yes"},
-	{"Qblmt", "this is an IRSTLM binary model; write it as ARPA with compile-lm --text yes"},
-	{"iARPA", "this is IRSTLM's intermediate format; write it as ARPA with compile-lm --text yes"},
+	{"blmt", "this is an IRSTLM binary model; write it as ARPA, as in compile-lm --text=yes lm.blm lm.arpa"},
+	{"Qblmt", "this is a quantised IRSTLM model; give the ARPA file that it was made from"},
+	{"iARPA", "this is IRSTLM's intermediate format; write it as ARPA, as in compile-lm --text=yes lm.ilm lm.arpa"},
 	{"qARPA", "this is a quantised IRSTLM model; give the ARPA file that it was made from"},
 	{textio.Trim(trie.Magic), "this binary model is compressed, or was changed as text; decompress it or copy it again"},
 }
@@ -46,6 +46,7 @@ type reader struct {
 // Read returns the model in an ARPA file, and warnings about what it mended.
 // Memory follows the n-grams that are there, never the header's counts.
 func Read(in *textio.Reader) (t *trie.Trie, warnings []string, err error) {
+	in.AnyBytes = true // KenLM takes words as bytes
 	r := &reader{in: in}
 	if err := r.skipPreamble(); err != nil {
 		return nil, nil, err
@@ -62,7 +63,10 @@ func Read(in *textio.Reader) (t *trie.Trie, warnings []string, err error) {
 	if r.mark != endMark {
 		return nil, nil, r.unexpected(endMark)
 	}
-	for in.Block() != nil { // a compressed file's checksum comes last
+	for in.Scan() { // a compressed file's checksum comes last, too
+		if textio.Trim(in.Text()) == dataMark {
+			return nil, nil, in.Errorf("a second model starts here; keep each in a file of its own")
+		}
 	}
 	if n := r.clamped.Load(); n > 0 {
 		r.warnf("%d log probabilities are slightly above 0, and were read as 0", n)
@@ -98,6 +102,7 @@ var countLine = regexp.MustCompile(`^ngram\s+(\d+)\s*=\s*(\d+)$`)
 // header returns the number of n-grams that the file claims for each order.
 func (r *reader) header() (claims []uint64, err error) {
 	for line := range r.lines() {
+		line = textio.Trim(line)
 		match := countLine.FindStringSubmatch(line)
 		if match == nil || match[1] != strconv.Itoa(len(claims)+1) {
 			return nil, r.in.Errorf("expected \"ngram %d=COUNT\", not %.40q; is the header damaged?", len(claims)+1, line)
@@ -125,7 +130,7 @@ func (r *reader) lines() iter.Seq[string] {
 				r.mark = line
 				return
 			}
-			if line != "" && !yield(line) {
+			if line != "" && !yield(r.in.Text()) { // untrimmed, since a word may end in a form feed
 				return
 			}
 		}
@@ -156,8 +161,14 @@ func (r *reader) section(order int, claim uint64) error {
 		read = r.unigrams
 	}
 	found, err := read()
-	if err == nil && uint64(found) != claim {
-		r.warnf("the header counts %d %d-grams, but there are %d; have lines been lost or added?", claim, order, found)
+	switch {
+	case err != nil:
+		return err
+	case uint64(found) < claim:
+		return r.in.Errorf("the header counts %d %d-grams, but there are %d; copy or make the file again or, "+
+			`if they were removed on purpose, write "ngram %d=%d" in the header`, claim, order, found, order, found)
+	case uint64(found) > claim:
+		r.warnf("the header counts %d %d-grams, but there are %d; all were read", claim, order, found)
 	}
-	return err
+	return nil
 }

@@ -2,7 +2,9 @@ package mixture
 
 import (
 	"fmt"
+	"strings"
 
+	"github.com/shortlist-mt/shortlist/internal/textio"
 	"github.com/shortlist-mt/shortlist/pkg/lm"
 	"github.com/shortlist-mt/shortlist/pkg/record"
 )
@@ -37,7 +39,22 @@ func (c *columns) add(r *record.Record) (err error) {
 				c.names[0], len(r.WordScores(c.names[0]).LogProb), name, len(r.WordScores(name).LogProb))
 		}
 	}
+	count := len(r.WordScores(c.names[0]).LogProb)
+	if !fits(count, r.Text) && !(r.HasSource && fits(count, r.Source)) {
+		return fmt.Errorf("%s has %d word scores, and the text has %d words and its end; "+
+			"score the text after the last program that changes it", c.names[0], count, textio.CountWords(r.Text))
+	}
 	return nil
+}
+
+// fits reports whether a scorer can have given a text so many scores: one for
+// each word and the end, and perhaps for the marks of sentences.
+func fits(scores int, text string) bool {
+	most := textio.CountWords(text) + 1
+	if scores >= most {
+		return scores == most
+	}
+	return scores >= most-strings.Count(text, "<s>")-strings.Count(text, "</s>")
 }
 
 func appendWords(words []lm.Word, r *record.Record, name string) ([]lm.Word, error) {
@@ -46,7 +63,8 @@ func appendWords(words []lm.Word, r *record.Record, name string) ([]lm.Word, err
 	case scores == nil || len(scores.LogProb) == 0:
 		return nil, fmt.Errorf("the record has no word scores named %s; give --words to the scorer that adds it", name)
 	case scores.Unnormalized:
-		return nil, fmt.Errorf("the scores of %s are not normalised, and a mixture needs probabilities; score with --normalizer exact", name)
+		return nil, fmt.Errorf("the scores of %s are not normalised, and a mixture needs probabilities; "+
+			"score with --normalizer exact", name)
 	}
 	start := len(words)
 	for _, logProb := range scores.LogProb {

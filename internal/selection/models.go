@@ -5,7 +5,6 @@ package selection
 import (
 	"errors"
 	"hash/fnv"
-	"math"
 
 	"github.com/shortlist-mt/shortlist/internal/parallel"
 	"github.com/shortlist-mt/shortlist/internal/textio"
@@ -16,6 +15,8 @@ import (
 type Models struct {
 	inDomain lm.Model
 	general  [2]lm.Model // by the half that a line falls in
+
+	oneVocabulary bool // the models were trained here, on the same words
 }
 
 // NewModels returns the judge made of two models.
@@ -23,7 +24,7 @@ func NewModels(inDomain, general lm.Model) (*Models, error) {
 	if !inDomain.Normalized() || !general.Normalized() {
 		return nil, errors.New("selection needs probabilities, and a model's scores are not normalised")
 	}
-	return &Models{inDomain, [2]lm.Model{general, general}}, nil
+	return &Models{inDomain: inDomain, general: [2]lm.Model{general, general}}, nil
 }
 
 // half splits any text in two, with all the copies of a line on one side.
@@ -32,22 +33,6 @@ func half(line string) int {
 	hash.Write([]byte(textio.Trim(line)))
 	return int(hash.Sum32() >> 16 & 1)
 }
-
-// A difference is a line's cross-entropy in the domain less that in general,
-// in steps of 1/resolution nats a word. Lower is closer to the domain. Being
-// rounded, those of any text fit a histogram of bounded size.
-type difference int32
-
-const resolution = 1e4
-
-// blank is the difference of a line without words, which is never kept.
-const blank = difference(math.MaxInt32)
-
-func newDifference(nats float64) difference {
-	return difference(max(-float64(blank-1), min(math.Round(nats*resolution), float64(blank-1))))
-}
-
-func (d difference) nats() float64 { return float64(d) / resolution }
 
 type judged struct {
 	lines       []string
@@ -85,11 +70,12 @@ func (m *Models) judge(lines []string) judged {
 	differences := make([]difference, len(lines))
 	var next [2]int
 	for i, side := range sides {
-		words := inDomain.Sentence(i)
-		differences[i] = newDifference((lm.LogProb(general[side].Sentence(next[side])) - lm.LogProb(words)) / float64(len(words)))
-		if next[side]++; len(words) == 1 {
-			differences[i] = blank
+		d, err := m.lineDifference(inDomain.Sentence(i), general[side].Sentence(next[side]))
+		if err != nil {
+			return judged{err: err}
 		}
+		differences[i] = d
+		next[side]++
 	}
 	return judged{lines: lines, differences: differences}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"flag"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -81,6 +82,29 @@ func TestTextThatChangesBetweenPasses(t *testing.T) {
 		}
 		if _, err := keepBest(models, text, 1); !errors.Is(err, errChanged) {
 			t.Errorf("second pass of %q: got %v", second, err)
+		}
+	}
+}
+
+func TestScoresOfUnknownWordsNeverFavourALine(t *testing.T) {
+	anyLogProb := rapid.SampledFrom([]float32{0, -1e-40, -1, -1, -230, -math.MaxFloat32})
+	rapid.Check(t, func(t *rapid.T) {
+		m := Models{oneVocabulary: rapid.Bool().Draw(t, "one vocabulary")}
+		end := lm.Word{LogProb: anyLogProb.Draw(t, "end")}
+		inDomain := lm.Word{LogProb: anyLogProb.Draw(t, "in domain"), Unknown: true}
+		general := lm.Word{LogProb: anyLogProb.Draw(t, "general"), Unknown: rapid.Bool().Draw(t, "unknown")}
+		d, err := m.lineDifference([]lm.Word{inDomain, end}, []lm.Word{general, end})
+		if err != nil || d < 0 || d == blank || !m.oneVocabulary && d.nats() != unknownNats/2 {
+			t.Fatalf("got %v (%v)", d.nats(), err)
+		}
+	})
+}
+
+func TestScoresThatAreNotFinite(t *testing.T) {
+	for _, bad := range []float64{math.NaN(), math.Inf(1)} {
+		models, _ := NewModels(byLength(1), byLength(bad))
+		if _, err := keepBest(models, textio.Each([]string{"a"}), 1); !errors.Is(err, errNotFinite) {
+			t.Errorf("%v: got %v", bad, err)
 		}
 	}
 }

@@ -25,7 +25,7 @@ func Train(inDomain []string, general Lines, order int, seed uint64) (*Models, e
 		return nil, err
 	}
 	options := ngram.Options{Order: order, Vocab: repeatedWords(inDomain)}
-	var m Models
+	m := Models{oneVocabulary: true}
 	if m.inDomain, err = ngram.Train(textio.Each(inDomain), options); err != nil {
 		return nil, err
 	}

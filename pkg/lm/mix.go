@@ -5,10 +5,14 @@ import "math"
 // FitMixture returns the weights of the linear interpolation under which a
 // text is most likely. models[m] holds model m's scores of that text. Words
 // count as in [MixWord]; those that no model knows are left out, since their
-// scores are arbitrary.
+// scores are arbitrary. Those that only some know stay in: without them, a model
+// would gain weight by knowing fewer words.
 func FitMixture(models [][]Word) []float64 {
 	const maxRounds, tolerance = 1000, 1e-7
 	count := len(models)
+	if count == 0 {
+		return nil
+	}
 	weights := make([]float64, count)
 	for m := range weights {
 		weights[m] = 1 / float64(count)
@@ -88,6 +92,9 @@ func Mix(logProbs, weights []float64) float64 {
 		if weights[m] > 0 {
 			top = max(top, logProb)
 		}
+	}
+	if math.IsInf(top, 0) {
+		return top
 	}
 	sum := 0.0
 	for m, logProb := range logProbs {

@@ -25,13 +25,14 @@ func (t *Tally) Add(words []Word) {
 	t.knownLogProb = known
 }
 
-// Perplexity returns the perplexity of all the words counted.
+// Perplexity returns the perplexity of all the words counted, or NaN if there are none.
 func (t *Tally) Perplexity() float64 {
 	return math.Exp(-(t.knownLogProb + t.unknownLogProb) / float64(t.Words))
 }
 
 // PerplexityKnown leaves out the words not seen in training. Models price
-// those in different ways, so this is the figure to compare them by.
+// those in different ways, so compare models of one vocabulary by this. Tally
+// others on just the words that they all know.
 func (t *Tally) PerplexityKnown() float64 {
 	return math.Exp(-t.knownLogProb / float64(t.Words-t.Unknown))
 }

@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/shortlist-mt/shortlist/internal/ngram/trie"
+	"github.com/shortlist-mt/shortlist/pkg/lm"
 )
 
 // checkTiny holds the log10 scores of testdata/tiny.arpa, worked out by hand.
@@ -236,7 +237,7 @@ func exercise(t *testing.T, m *Model) {
 			t.Fatalf("a word scores %v", x)
 		}
 	}
-	mustScore(t, m.Mass(words), sentences...)
+	m.Mass(words).Score(sentences, new(lm.Scores)) // it may overflow, and must not panic
 	arpaOf(t, m)
 	again, err := Load(binaryOf(t, m))
 	if err != nil || !slices.Equal(mustScore(t, again, sentences...).Words, scores) {

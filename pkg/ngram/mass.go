@@ -1,6 +1,7 @@
 package ngram
 
 import (
+	"errors"
 	"math"
 	"slices"
 	"sync/atomic"
@@ -48,6 +49,9 @@ func (s *mass) Normalized() bool { return true }
 
 func (s *mass) Score(sentences []string, out *lm.Scores) error {
 	s.model.score(sentences, out, s.price)
+	if sum := lm.LogProb(out.Words); math.IsNaN(sum) || math.IsInf(sum, 0) {
+		return errors.New("the n-gram model gives a set of words a score that is not finite; is the model damaged?")
+	}
 	return nil
 }
 

@@ -73,6 +73,11 @@ func Train(sentences iter.Seq2[string, error], o Options) (*Model, error) {
 	if t.Levels, fixed = smooth.Estimate(count.NGrams(text, o.Order), method, prune); fixed != nil {
 		warnings = append(warnings, fmt.Sprintf("the text is too small or too uniform to estimate the discounts of %s; fixed ones were used", orders(fixed)))
 	}
+	for k := range t.Levels {
+		if !t.Levels[k].Bounded() {
+			return nil, fmt.Errorf("a probability of order %d is not finite; lower the order, or smooth another way", k+1)
+		}
+	}
 	return newModel(t, warnings), nil
 }
 

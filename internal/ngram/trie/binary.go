@@ -130,7 +130,7 @@ func (t *Trie) checkLevel(k int) error {
 	if len(level.Words) > 0 && int(slices.Max(level.Words)) >= len(t.Levels[0].Words) {
 		return damaged("an n-gram has a word that the vocabulary lacks")
 	}
-	if !bounded(level.LogProb) || !bounded(level.Backoff) {
+	if !level.Bounded() {
 		return damaged("a probability is out of range")
 	}
 	if c := level.Children; c != nil && (c[0] != 0 || int(c[len(c)-1]) != len(t.Levels[k+1].Words) || !slices.IsSorted(c)) {
@@ -138,6 +138,9 @@ func (t *Trie) checkLevel(k int) error {
 	}
 	return nil
 }
+
+// Bounded reports whether all the level's logarithms are numbers within MaxLog.
+func (l *Level) Bounded() bool { return bounded(l.LogProb) && bounded(l.Backoff) }
 
 func bounded(logs []float32) bool {
 	// Without its sign a float's bits sort as it does, with NaN last.

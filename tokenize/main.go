@@ -22,7 +22,7 @@ nbest-read --source test.en test.es | tokenize --language es --source-language e
 	})
 	var options tokenizer.Options
 	known := strings.Join(tokenizer.Known(), ", ")
-	language := cmd.Flags.StringP("language", "l", "en", "the `CODE` of the text's language; with rules of their own: "+known)
+	language := cmd.Flags.StringP("language", "l", "en", "the `CODE` of the text's language; with abbreviations: "+known)
 	sourceLanguage := cmd.Flags.String("source-language", "en", "the `CODE` of the language of records' sources")
 	cmd.Flags.BoolVar(&options.Lowercase, "lowercase", false, "also change the text to lower case")
 	cmd.Flags.BoolVar(&options.QuEst, "quest", false, "follow QuEst's rules, which also cut at hyphens")
@@ -30,9 +30,11 @@ nbest-read --source test.en test.es | tokenize --language es --source-language e
 	loop := filter.New(cmd)
 
 	forLanguage := func(code string) *tokenizer.Tokenizer {
-		options.Language = strings.ToLower(code)
+		// A region, as in pt-BR or en_GB, changes no rule.
+		options.Language, _, _ = strings.Cut(strings.ReplaceAll(strings.ToLower(code), "_", "-"), "-")
 		if !slices.Contains(tokenizer.Known(), options.Language) && *abbreviations == "" {
-			cmd.Warnf("no abbreviations are known for %q, only for %s; give some with --abbreviations", code, known)
+			cmd.Warnf("no abbreviations are known for %q, only for %s, so it has the English ones, as in Moses; "+
+				"give its own with --abbreviations", code, known)
 		}
 		return tokenizer.New(options)
 	}
@@ -59,10 +61,15 @@ nbest-read --source test.en test.es | tokenize --language es --source-language e
 func tokenize(b *filter.Batch, text, source *tokenizer.Tokenizer) {
 	for i := range b.Records {
 		r := &b.Records[i]
-		if r.Text = text.Tokenize(r.Text); b.Form == filter.Text {
-			b.Out = append(append(b.Out, r.Text...), '\n')
+		words := text.Tokenize(r.Text)
+		if b.Form == filter.Text {
+			b.Out = append(append(b.Out, words...), '\n')
 			continue
 		}
+		if len(r.Extra) > 0 && r.DecoderText == "" && words != r.Text {
+			r.DecoderText = r.Text // whose words the decoder's alignments count
+		}
+		r.SetText(words)
 		r.Source = source.Tokenize(r.Source)
 		b.Out = r.AppendJSON(b.Out)
 	}

@@ -32,6 +32,9 @@ func readCounted(r *reading, form string, split func(line string) countedLine) e
 	if err != nil {
 		return err
 	}
+	if err := c.checkSize(); err != nil {
+		return err
+	}
 	// Blank lines at the end count only as far as they fill whole lists.
 	if err := c.addBlanks(c.blanks - (c.count+c.blanks)%r.ListSize); err != nil || c.count%r.ListSize == 0 {
 		return err
@@ -44,6 +47,9 @@ type counter struct {
 	list            List
 	count, blanks   int
 	decided, scored bool
+
+	previous      float64 // score
+	rises, period int     // how often a score rose, and the greatest divisor of all those places
 }
 
 func (c *counter) line(line countedLine) error {
@@ -80,9 +86,46 @@ func (c *counter) hypothesis(line countedLine) error {
 	if line.hasExtra {
 		added.Extra = append(added.Extra, textio.Trim(line.extra))
 	}
+	if c.count > 0 && added.Score.Float() > c.previous {
+		c.rises, c.period = c.rises+1, gcd(c.period, c.count)
+	}
+	c.previous = added.Score.Float()
 	if c.count++; c.count%c.ListSize != 0 {
 		return nil
 	}
-	c.warnOfRise(&c.list, "is --list-size right?")
+	if c.rises >= enoughRises {
+		if err := c.checkSize(); err != nil {
+			return err
+		}
+	}
 	return c.send(&c.list)
+}
+
+// So many rises at multiples of one number are no chance.
+const enoughRises = 30
+
+// checkSize refuses scores that fall through lists of another size. Samples rise anywhere, and pass.
+func (c *counter) checkSize() error {
+	size := c.period
+	if c.rises < enoughRises {
+		size = gcd(size, c.count)
+	}
+	if c.TrustListSize || c.rises == 0 || size == 1 {
+		return nil
+	}
+	// A list may well start lower than the one before it ended, but not time after time.
+	const enoughFalls = 8
+	falls := c.count/c.ListSize - c.count/size
+	if size%c.ListSize == 0 && falls < enoughFalls {
+		return nil
+	}
+	return c.in.Errorf("the scores rise only after multiples of %d lines, so the lists seem to be of that size; "+
+		"use --list-size %d, or keep to %d with --trust-list-size", size, size, c.ListSize)
+}
+
+func gcd(a, b int) int {
+	for b != 0 {
+		a, b = b, a%b
+	}
+	return a
 }

@@ -1,6 +1,7 @@
 package nbest
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -10,6 +11,9 @@ import (
 
 // fairseqSum is the feature that sums a P line. Unlike the score, it is not divided by the length.
 const fairseqSum = "LogProb"
+
+// fairseqOldLog starts a line of the log up to version 0.9, which wrote natural logarithms.
+const fairseqOldLog = "| loading model(s) from "
 
 // readFairseq reads the output of fairseq-generate and fairseq-interactive:
 //
@@ -22,8 +26,9 @@ const fairseqSum = "LogProb"
 // Sentences come in any order, among other lines and the log.
 func readFairseq(r *reading) error {
 	f := fairseq{reading: r, sources: map[record.ID]string{}}
+	stated := r.scale
 	for _, path := range r.paths {
-		f.tail = fairseqTail{}
+		f.tail, f.inFile, r.scale = fairseqTail{}, map[record.ID]bool{}, stated
 		if err := r.scan([]string{path}, f.line); err != nil {
 			return err
 		}
@@ -41,6 +46,7 @@ type fairseq struct {
 	*reading
 	lists   Collection
 	sources map[record.ID]string
+	inFile  map[record.ID]bool // the sentences of the current file
 	sawText bool
 	tail    fairseqTail
 }
@@ -88,16 +94,26 @@ func cutFairseqTag(line string) (kind byte, id record.ID, rest string) {
 
 func (f *fairseq) line(line string) error {
 	f.sawText = f.sawText || textio.Trim(line) != ""
+	if strings.HasPrefix(line, fairseqOldLog) {
+		f.scale = naturalLog
+	}
 	kind, id, rest := cutFairseqTag(line)
 	if strings.IndexByte("SHDPA", kind) < 0 {
 		return nil
 	}
 	l := f.lists.Of(id)
+	source, sourced := f.sources[id]
+	if sourced && kind == 'S' && source != textio.Trim(rest) {
+		return f.in.Errorf("id %s has different sources here and in %s, as when each part of a corpus counts from 0; "+
+			"read each run on its own, with its own references", id, cmp.Or(l.File, f.in.Name))
+	}
+	if sourced && kind == 'S' || len(l.Records) > 0 && !f.inFile[id] {
+		return f.in.Errorf("sentence %s comes a second time; if the runs are of the same sentences, "+
+			"join them with --merge, each from its own file", id)
+	}
+	f.inFile[id] = true
 	switch {
 	case kind == 'S':
-		if _, repeated := f.sources[id]; repeated {
-			return f.in.Errorf("sentence %s comes a second time; join the output of several runs with --merge, each from its own file", id)
-		}
 		f.sources[id] = textio.Trim(rest)
 		return nil
 	case kind == 'H':

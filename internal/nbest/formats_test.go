@@ -13,8 +13,8 @@ import (
 )
 
 // read returns the records in a format's file. Kaldi's three archives are divided by "--".
-func read(dir, format, contents string) (records, warnings string, err error) {
-	options := ReadOptions{MaxListSize: 4, ListSize: 2, AcousticScale: 0.5, Warn: func(err error) { warnings += err.Error() }}
+func read(dir, format, contents string) (records string, err error) {
+	options := ReadOptions{MaxListSize: 4, ListSize: 2, AcousticScale: 0.5, GuessedScale: true}
 	parts := []string{contents}
 	if format == "kaldi" {
 		parts = strings.SplitN(contents, "--\n", 3)
@@ -22,7 +22,7 @@ func read(dir, format, contents string) (records, warnings string, err error) {
 	for i, part := range parts {
 		name := []string{"utt", LM, Acoustic}[i]
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(part), 0o666); err != nil {
-			return "", "", err
+			return "", err
 		}
 		if i > 0 {
 			options.Costs = append(options.Costs, CostArchive{name, filepath.Join(dir, name)})
@@ -35,7 +35,7 @@ func read(dir, format, contents string) (records, warnings string, err error) {
 		}
 		return nil
 	})
-	return string(out), warnings, err
+	return string(out), err
 }
 
 func roundNumbers(text string) string {
@@ -52,6 +52,14 @@ var soundFiles = []struct{ format, contents, want string }{
 {"id":10,"text":"a b","score":-0.6931,"extra":["0-0"],"source":"s"}
 {"id":10,"text":"c","features":{"LogProb":-2.0794},"score":0,"source":"s"}`},
 	{"fairseq", "H-0\t0\tsubwords\nP-0\t0.0000 0.0000 0.0000 -1.0000", `{"id":0,"text":"subwords","features":{"LogProb":-0.6931},"score":0}`},
+	{"fairseq", "| loading model(s) from a.pt\nH-0\t-1\ta\nP-0\t-1 -1", `{"id":0,"text":"a","features":{"LogProb":-2},"score":-1}`},
+	{"fairseq-0.9", "H-0\t-1\ta", `{"id":0,"text":"a","score":-1}`},
+	{"transcripts", "7 a b\n\n8\n", `{"id":"7","text":"a b"}
+{"id":"8","text":""}`},
+	{"transcripts", "a b (u-1)\n", `{"id":"u-1","text":"a b"}`},
+	{"opennmt", "a\t-2\nb\t-1\n", `{"id":0,"text":"a","score":-2}
+{"id":0,"text":"b","score":-1}`},
+	{"srilm", "NBestList1.0\n(0) -pau- <s> a -pau- b </s>\n", `{"id":"utt","text":"a b","score":0}`},
 	{"sockeye", `{"sentence_id":3,"text":"s","translations":["a","\u00fc"],"scores":[[0.5,1,2],[1,2,3]]}
 
 {"sentence_id":1,"translations":["a","b"],"scores":[0,1e-1]}`,
@@ -80,16 +88,16 @@ var soundFiles = []struct{ format, contents, want string }{
 
 func TestSoundFiles(t *testing.T) {
 	for _, file := range soundFiles {
-		got, warnings, err := read(t.TempDir(), file.format, file.contents)
-		if got = roundNumbers(got); got != file.want+"\n" || err != nil || warnings != "" {
-			t.Errorf("%s gave\n%s%v %s\nwant\n%s", file.format, got, err, warnings, file.want)
+		got, err := read(t.TempDir(), file.format, file.contents)
+		if got = roundNumbers(got); got != file.want+"\n" || err != nil {
+			t.Errorf("%s gave\n%s%v\nwant\n%s", file.format, got, err, file.want)
 		}
 	}
 }
 
 func TestEmptyFiles(t *testing.T) {
 	for _, format := range FormatNames() {
-		if got, _, err := read(t.TempDir(), format, ""); got != "" || err != nil {
+		if got, err := read(t.TempDir(), format, ""); got != "" || err != nil {
 			t.Errorf("%s gave %q, %v", format, got, err)
 		}
 	}
@@ -114,12 +122,18 @@ var doubtfulFiles = []struct{ format, contents, want string }{
 	{"sockeye", strings.Repeat(`{"sentence_id":1,"translation":"a"}`+"\n", 2), "utt:2: id 0 comes back"},
 	{"ctranslate2", "a\nb\nc\n", "utt:3: 3 hypotheses do not divide into lists of 2"},
 	{"ctranslate2", "-1 ||| a\n-2", "utt:2: some lines have a score"},
-	{"ctranslate2", "-2 ||| a\n-1 ||| b\n", "utt:2: this hypothesis scores better than the one before it in its list; is --list-size right?"},
+	{"opennmt", strings.Repeat("a\t-1\nb\t-2\nc\t-3\n", 2), "utt:6: the scores rise only after multiples of 3 lines"},
+	{"opennmt", strings.Repeat("a\t-1\nb\t-2\nc\t-3\n", 99), "utt:92: the scores rise only after multiples of 3"},
+	{"opennmt", strings.Repeat("a\t-1\nb\t-2\nc\t-3\nd\t-4\n", 8), "use --list-size 4"},
 	{"ctranslate2", "0 ||| a ||| F0= 1 ||| 1\n", "is --from right?"},
 	{"ctranslate2", "a\t-1\n", "is --from right?"},
 	{"opennmt", "-1 ||| a\n", "is --from right?"},
 	{"opennmt", "a\tnan\n", `utt:1: the score "nan"`},
 	{"kaldi", "utt a\n", `utt:1: the key "utt" does not end in a hyphen and a rank`},
+	{"kaldi", "1-2-0001 a\n", "--from transcripts"},
+	{"kaldi", "call-1712345678 a\n", "--from transcripts"},
+	{"transcripts", "u a\nu b\n", "utt:2: id u comes back"},
+	{"fairseq", "S-0\ta\nH-0\t1\ta\nS-0\tb", "utt:3: id 0 has different sources"},
 	{"kaldi", "u-1 a\nu-1 3\n", `utt:2: the key "u-1" appears twice`},
 	{"kaldi", "u-1 a\n--\nu-1 3\nu-2 3\n", `LM:2: the key "u-2" has a cost but no words`},
 	{"kaldi", "u-1 a\nu-2 b\n--\nu-1 3\n", `utt:2: the key "u-2" has no cost in`},
@@ -133,11 +147,8 @@ var doubtfulFiles = []struct{ format, contents, want string }{
 
 func TestDoubtfulFiles(t *testing.T) {
 	for _, file := range doubtfulFiles {
-		_, message, err := read(t.TempDir(), file.format, file.contents)
-		if err != nil {
-			message = err.Error()
-		}
-		if !strings.Contains(message, file.want) {
+		_, err := read(t.TempDir(), file.format, file.contents)
+		if message := fmt.Sprint(err); !strings.Contains(message, file.want) {
 			t.Errorf("%s %q\ngave %q\nwant %q", file.format, file.contents, message, file.want)
 		}
 	}
@@ -151,7 +162,7 @@ func FuzzFormats(f *testing.F) {
 	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, contents string) {
 		for _, format := range FormatNames() {
-			records, _, err := read(dir, format, contents)
+			records, err := read(dir, format, contents)
 			if err != nil && !strings.HasPrefix(err.Error(), dir) {
 				t.Errorf("%s: the error names no file: %v", format, err)
 			}

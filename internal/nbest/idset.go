@@ -14,13 +14,31 @@ type IDSet struct {
 	others   map[record.ID]struct{}
 }
 
-// Add returns an error unless id is new.
+func (s *IDSet) has(id record.ID) bool {
+	line, numbered := id.Line()
+	_, seen := s.others[id]
+	return seen || numbered && s.from <= line && line < s.to
+}
+
+// hasTwin reports whether the set has id's digits as the other kind of id.
+func (s *IDSet) hasTwin(id record.ID) bool {
+	if _, numbered := id.Line(); numbered {
+		return len(s.others) > 0 && s.has(record.KeyID(id.String()))
+	}
+	twin, err := parseID(id.String())
+	return err == nil && twin != id && s.has(twin)
+}
+
+// Add returns an error unless id is new. Only JSON tells 7 from "7", so an input may not have both.
 func (s *IDSet) Add(id record.ID) error {
 	line, numbered := id.Line()
-	if _, seen := s.others[id]; seen || numbered && s.from <= line && line < s.to {
-		return fmt.Errorf("id %.40s comes back after its list ended; keep each list's lines together, or join them with nbest-read --merge", id)
-	}
 	switch {
+	case s.has(id):
+		return fmt.Errorf("id %.40s comes back after its list ended; keep each list's lines together or, "+
+			"if they are of one sentence, join them with nbest-read --merge", id)
+	case s.hasTwin(id):
+		return fmt.Errorf("id %s is both a number and a key in quotes; use one kind, "+
+			"for example with jq -c '.id |= tonumber'", id)
 	case numbered && s.from == s.to:
 		s.from, s.to = line, line+1
 	case numbered && line == s.to:

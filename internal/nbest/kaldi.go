@@ -31,6 +31,9 @@ func readKaldi(r *reading) error {
 	return k.lists.Drain(k.finish)
 }
 
+// A number past this, and past the limit on a list, is a time or an id.
+const highestRank = 200_000
+
 type kaldi struct {
 	*reading
 	lists  Collection
@@ -44,9 +47,10 @@ type kaldiPlace struct {
 }
 
 // splitKaldiKey cuts at the last hyphen, since an utterance's id has hyphens of its own.
+// Ranks count from 1, with no zeros before them.
 func splitKaldiKey(key string) (utterance string, rank int, ok bool) {
 	hyphen := strings.LastIndexByte(key, '-')
-	if hyphen < 1 || strings.IndexFunc(key[hyphen+1:], notDigit) >= 0 {
+	if hyphen < 1 || strings.HasPrefix(key[hyphen+1:], "0") || strings.IndexFunc(key[hyphen+1:], notDigit) >= 0 {
 		return "", 0, false
 	}
 	rank, err := strconv.Atoi(key[hyphen+1:])
@@ -58,9 +62,10 @@ func (k *kaldi) words(line string) error {
 	if key == "" {
 		return nil
 	}
-	utterance, _, ok := splitKaldiKey(key)
-	if !ok {
-		return k.in.Errorf("the key %.40q does not end in a hyphen and a rank; expected a text archive (ark,t:) from nbest-to-linear", key)
+	utterance, rank, ok := splitKaldiKey(key)
+	if !ok || rank > k.MaxListSize && rank > highestRank {
+		return k.in.Errorf("the key %.40q does not end in a hyphen and a rank; expected a text archive "+
+			"(ark,t:) from nbest-to-linear; read one line for each utterance with --from transcripts", key)
 	}
 	if _, repeated := k.places[key]; repeated {
 		return k.in.Errorf("the key %.40q appears twice; name archives of costs with --lm-cost and --acoustic-cost", key)
@@ -107,7 +112,10 @@ func (k *kaldi) finish(l *List) error {
 	for _, i := range order {
 		k.sorted.Records, k.sorted.Lines = append(k.sorted.Records, l.Records[i]), append(k.sorted.Lines, l.Lines[i])
 	}
-	k.warnOfRise(&k.sorted, "is --acoustic-scale the one that lattice-to-nbest had?")
+	if i := k.sorted.firstRise(); i > 0 && k.GuessedScale {
+		return k.sorted.Errorf(i, "at the usual scale of 1/12 this hypothesis would beat the one ranked before it; "+
+			"give the --acoustic-scale that lattice-to-nbest had")
+	}
 	return k.send(&k.sorted)
 }
 

@@ -20,6 +20,9 @@ type Layout struct {
 
 	// closed is set if the first line ended before the usual place of the score.
 	closed bool
+
+	// keyed is set if the first id was a key. Then 10 is one too, like 09 before it.
+	keyed bool
 }
 
 type role int
@@ -33,9 +36,10 @@ const (
 	costRole
 	extraRole
 	marianRole // an extra field, to which marian-scorer may have added its feature
+	nematusRole
 )
 
-var roleNames = []string{"id", "text", "source", "features", "score", "cost", "extra", "extra"}
+var roleNames = []string{"id", "text", "source", "features", "score", "cost", "extra", "extra", "score"}
 
 // NewLayout returns the layout whose fields have the given names.
 func NewLayout(names []string) (*Layout, error) {
@@ -56,6 +60,9 @@ func NewLayout(names []string) (*Layout, error) {
 	return &l, nil
 }
 
+// NematusLayout returns the layout of Nematus' lists, old and new.
+func NematusLayout() *Layout { return &Layout{roles: []role{idRole, textRole, nematusRole}} }
+
 func (l *Layout) has(r role) bool { return slices.Contains(l.roles, r) }
 
 func (l *Layout) String() string {
@@ -74,14 +81,16 @@ func DetectLayout(line string) (*Layout, error) {
 	for i := range fields {
 		fields[i] = textio.Trim(fields[i])
 	}
-	if _, err := parseID(fields[0]); err != nil && isNumber(fields[0]) {
+	id, err := parseID(fields[0])
+	if err != nil && isNumber(fields[0]) {
 		return nil, fmt.Errorf("%w; if it is a score, use nbest-read --from ctranslate2", err)
 	} else if err != nil || len(fields) < 3 {
 		return nil, errors.New("expected id ||| text ||| features ||| score; for plain text that holds ||| use --from text, and for other formats nbest-read --from")
 	}
-	l := &Layout{roles: []role{idRole, textRole}}
+	_, numbered := id.Line()
+	l := &Layout{roles: []role{idRole, textRole}, keyed: !numbered}
 	rest := fields[2:]
-	for len(rest) > 1 && isMarianExtra(rest[0]) && isLabelled(rest[1]) {
+	for len(rest) > 1 && isMarianExtra(rest[0], rest[1]) && isLabelled(rest[1]) {
 		l.roles, rest = append(l.roles, marianRole), rest[1:]
 	}
 	switch single := textio.CountWords(rest[0]) == 1 && !isLabelled(rest[0]); {
@@ -104,8 +113,11 @@ func DetectLayout(line string) (*Layout, error) {
 
 const wordScoresLabel = "WordScores="
 
-func isMarianExtra(field string) bool {
-	return isAlignment(field) || strings.HasPrefix(field, wordScoresLabel)
+func isMarianExtra(field, next string) bool {
+	// The soft alignment of one source position has no commas, so only Marian's labels tell it from a text.
+	word, _ := textio.NextWord(field)
+	lone := isNumber(word) && (strings.HasPrefix(next, "F0=") || strings.HasPrefix(next, wordScoresLabel))
+	return lone || isAlignment(field) || strings.HasPrefix(field, wordScoresLabel)
 }
 
 // isAlignment recognises hard ones (0-0 1-2), soft ones (0.9,0.1) and empty ones.
@@ -129,7 +141,7 @@ func isNumber(text string) bool {
 func (l *Layout) CheckOrder(before, after *record.Record) error {
 	if l.closed && after.Score.Float() > before.Score.Float() {
 		return errors.New("the number after the text rises down the list, so it may be a cost; " +
-			"if lower is better use nbest-read --from nematus, else --fields id,text,score")
+			"use nbest-read --from nematus, or else --fields id,text,cost if lower is better and id,text,score if not")
 	}
 	return nil
 }

@@ -25,6 +25,9 @@ func (l *Layout) Parse(line string, r *record.Record) error {
 			return err
 		}
 	}
+	if l.keyed {
+		r.ID = record.KeyID(r.ID.String())
+	}
 	if more && l.closed {
 		return fmt.Errorf("expected %s, as on the first line, but there are more fields", l)
 	}
@@ -53,7 +56,9 @@ func parseField(role role, field string, r *record.Record) (err error) {
 			err = fmt.Errorf("the score %w", err)
 		}
 	case costRole:
-		err = parseCosts(field, r)
+		err = parseScores(field, cost.parse, r)
+	case nematusRole:
+		err = parseScores(field, parseNematus, r)
 	case extraRole:
 		r.Extra = append(r.Extra, textio.Trim(field))
 	case marianRole:
@@ -110,6 +115,11 @@ func parseFeatures(field string, r *record.Record) error {
 		switch {
 		case labelled && name == "":
 			return fmt.Errorf("the label %.40q has no name", word)
+		case word == wordScoresLabel:
+			// Their number varies with the text, so they are no feature.
+			start := at - len(word)
+			at += firstLabel(field[at:])
+			r.Extra = append(r.Extra, textio.Trim(field[start:at]))
 		case labelled:
 			feature = r.AddFeature(name)
 		case feature == nil:
@@ -145,24 +155,33 @@ func cutLabel(word string) (name, number string, labelled bool) {
 // firstLabel returns where the features start in one of Marian's extra fields.
 func firstLabel(field string) int {
 	for word, rest := textio.NextWord(field); word != ""; word, rest = textio.NextWord(rest) {
-		if word != wordScoresLabel && strings.HasSuffix(word, "=") {
+		if word != wordScoresLabel && strings.Contains(word, "=") {
 			return len(field) - len(rest) - len(word)
 		}
 	}
 	return len(field)
 }
 
-// parseCosts reads Nematus' cost, and those that its rescoring adds.
-func parseCosts(field string, r *record.Record) error {
+// parseNematus reads a cost, or a log probability, which is told by its sign. Since October 2019
+// Nematus writes the second for every model, but its rescoring still appends costs.
+func parseNematus(text string) (record.Number, error) {
+	if strings.HasPrefix(text, "-") {
+		return naturalLog.parse(text)
+	}
+	return cost.parse(text)
+}
+
+// parseScores reads a score, and those that rescoring has appended to it.
+func parseScores(field string, parse func(string) (record.Number, error), r *record.Record) error {
 	word, rest := textio.NextWord(field)
-	score, err := cost.parse(word)
+	score, err := parse(word)
 	r.Score = score
 	var added *record.Feature
 	for word, rest = textio.NextWord(rest); word != "" && err == nil; word, rest = textio.NextWord(rest) {
 		if added == nil {
 			added = r.AddFeature(unlabelled)
 		}
-		score, err = cost.parse(word)
+		score, err = parse(word)
 		added.Values = append(added.Values, score)
 	}
 	if err != nil {

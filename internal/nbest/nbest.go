@@ -45,14 +45,16 @@ type Format struct {
 }
 
 // The one place where signs, bases and ids are set right. Package filter reads
-// the ||| family, whose numbers need no change except under the role cost.
+// the ||| family, whose numbers need no change unless they are costs.
 var formats = map[string]Format{
 	"ctranslate2": {read: readCTranslate2, scale: naturalLog},
-	"fairseq":     {read: readFairseq, scale: log2},
+	"fairseq":     {read: readFairseq, scale: log2}, // or natural, after the log of 0.9
+	"fairseq-0.9": {read: readFairseq, scale: naturalLog},
 	"kaldi":       {read: readKaldi, scale: cost},
 	"opennmt":     {read: readOpenNMT, scale: naturalLog},
 	"sockeye":     {read: readSockeye, scale: cost, firstID: 1},
 	"srilm":       {read: readSRILM, scale: log10}, // or bytelog, after a header
+	"transcripts": {read: readTranscripts},
 }
 
 // FormatNamed returns the format that --from calls name.

@@ -2,6 +2,7 @@ package nbest
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/shortlist-mt/shortlist/internal/textio"
@@ -11,14 +12,15 @@ import (
 // ReadOptions are what a format's files do not say themselves.
 type ReadOptions struct {
 	MaxListSize int
-	Warn        func(error)
 
-	ListSize    int  // CTranslate2, OpenNMT: the hypotheses for each sentence
-	Detokenized bool // fairseq: take the text from the D lines
+	ListSize      int  // CTranslate2, OpenNMT: the hypotheses for each sentence
+	TrustListSize bool // even against the order of the scores
+	Detokenized   bool // fairseq: take the text from the D lines
 
 	// Kaldi
 	Costs         []CostArchive
 	AcousticScale float64
+	GuessedScale  bool // so the ranks must bear it out
 }
 
 // Open returns the lists in the files.
@@ -36,9 +38,8 @@ type reading struct {
 	paths []string
 	emit  func(*List) error
 
-	in     *textio.Reader
-	seen   IDSet
-	warned bool
+	in   *textio.Reader
+	seen IDSet
 }
 
 // scan calls use with each line of the files, until an error.
@@ -97,20 +98,12 @@ func (r *reading) send(l *List) error {
 // firstRise returns the index of a record that scores more than the one before
 // it, by over the rounding of a decoder's output, or else 0.
 func (l *List) firstRise() int {
-	const rounding = 0.01
 	for i := 1; i < len(l.Records); i++ {
-		if l.Records[i].Score.Float() > l.Records[i-1].Score.Float()+rounding {
+		before := l.Records[i-1].Score.Float()
+		rounding := 0.01 + 1e-5*math.Abs(before) // C++ prints six digits
+		if l.Records[i].Score.Float() > before+rounding {
 			return i
 		}
 	}
 	return 0
-}
-
-// warnOfRise warns once that a list is not in its scores' order, as it would be
-// if the options were right.
-func (r *reading) warnOfRise(l *List, doubt string) {
-	if i := l.firstRise(); i > 0 && !r.warned {
-		r.warned = true
-		r.Warn(l.Errorf(i, "this hypothesis scores better than the one before it in its list; %s", doubt))
-	}
 }

@@ -52,23 +52,38 @@ func expandFolders(paths []string) ([]string, error) {
 				files = append(files, filepath.Join(path, entry.Name()))
 			}
 		}
-		slices.SortStableFunc(files[start:], func(a, b string) int { return compareIDs(srilmID(a), srilmID(b)) })
+		slices.SortStableFunc(files[start:], func(a, b string) int { return compareIDs(asNumber(a), asNumber(b)) })
 	}
 	return files, nil
 }
 
 const srilmSuffix = ".score"
 
-// srilmID returns the id that a file's name gives. Standard input is sentence 0.
+// srilmID returns the key that a file's name gives. Standard input is sentence 0.
 func srilmID(path string) record.ID {
 	if path == "-" {
 		return record.LineID(0)
 	}
-	name := strings.TrimSuffix(strings.TrimSuffix(textio.PlainName(path), srilmSuffix), ".nbest")
-	if id, err := parseID(name); err == nil {
+	return record.KeyID(strings.TrimSuffix(strings.TrimSuffix(textio.PlainName(path), srilmSuffix), ".nbest"))
+}
+
+// asNumber returns an id by which 9.score sorts before 10.score.
+func asNumber(path string) record.ID {
+	key := srilmID(path)
+	if id, err := parseID(key.String()); err == nil {
 		return id
 	}
-	return record.KeyID(name)
+	return key
+}
+
+// withoutPauses removes the marks that SRILM does not count as words.
+func withoutPauses(text string) string {
+	const pause = "-pau-"
+	if strings.Contains(text, pause) {
+		words := textio.AppendWords(nil, text)
+		text = strings.Join(slices.DeleteFunc(words, func(word string) bool { return word == pause }), " ")
+	}
+	return textio.TrimMarkers(text)
 }
 
 type srilm struct {
@@ -95,7 +110,7 @@ func (s *srilm) line(line string) error {
 	} else {
 		err = s.decipher(line, added)
 	}
-	added.Text = textio.TrimMarkers(added.Text)
+	added.Text = withoutPauses(added.Text)
 	return err
 }
 

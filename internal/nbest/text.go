@@ -16,10 +16,15 @@ type textWriter struct {
 	WriteOptions
 	next   int // the id expected
 	warned bool
+	keyed  bool // a list had a key
 }
 
 func (w *textWriter) Append(dst []byte, l *List) ([]byte, error) {
-	if line, numbered := l.ID().Line(); numbered && !w.Keys {
+	line, numbered := l.ID().Line()
+	if w.keyed = w.keyed || !numbered; w.keyed && (numbered || w.next > 0) && !w.Keys {
+		return dst, l.Errorf(0, "some ids are numbers and some are keys, so lines cannot stand for them; use --keys")
+	}
+	if numbered && !w.Keys {
 		switch gap := line - w.next; {
 		case gap < 0:
 			return dst, l.Errorf(0, "id %d comes after id %d, so the lines would be out of order; sort them with nbest-read --merge, or use --to lines", line, w.next-1)

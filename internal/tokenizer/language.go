@@ -11,7 +11,8 @@ import (
 // A language lists its abbreviations without their periods. Initials are
 // abbreviations in every language.
 type language struct {
-	apostrophe    cut // between two letters
+	apostrophe    cut  // between two letters
+	joiner        rune // stays inside a word, before a small letter
 	abbreviations string
 	beforeNumbers string // abbreviations only if a number follows
 }
@@ -52,11 +53,18 @@ var languages = map[string]language{
 		abbreviations: "Sig Sigg Dott Dr Prof Avv Ing On Mons sig dott prof avv on cfr es vs",
 		beforeNumbers: "No Art art n pag p pp cap vol tel",
 	},
+	"ca":  {apostrophe: cutAfter, joiner: '·'},
+	"fi":  {joiner: ':'},
+	"ga":  {apostrophe: cutAfter},
+	"so":  {apostrophe: cutNowhere},
+	"sv":  {joiner: ':'},
+	"tdt": {joiner: '\''},
 }
 
-// Known returns the languages that have rules of their own.
+// Known returns the languages that have abbreviations of their own.
 func Known() []string {
-	return slices.Sorted(maps.Keys(languages))
+	codes := slices.Sorted(maps.Keys(languages))
+	return slices.DeleteFunc(codes, func(code string) bool { return languages[code].abbreviations == "" })
 }
 
 type abbreviation int

@@ -23,12 +23,16 @@ type Options struct {
 type Tokenizer struct {
 	lowercase, quest bool
 	apostrophe       cut
+	joiner           rune
 	abbreviations    map[string]abbreviation
 }
 
-// New returns a tokenizer. A language that is not Known gets the general rules.
+// New returns a tokenizer. A language that is not Known has the English abbreviations, unless it is given some.
 func New(options Options) *Tokenizer {
 	rules := languages[options.Language]
+	if rules.abbreviations == "" && options.Abbreviations == nil {
+		rules.abbreviations, rules.beforeNumbers = languages["en"].abbreviations, languages["en"].beforeNumbers
+	}
 	if options.QuEst {
 		rules.abbreviations, rules.beforeNumbers = quest.abbreviations, quest.beforeNumbers
 		if options.Language == "es" {
@@ -39,6 +43,7 @@ func New(options Options) *Tokenizer {
 		lowercase:     options.Lowercase,
 		quest:         options.QuEst,
 		apostrophe:    rules.apostrophe,
+		joiner:        rules.joiner,
 		abbreviations: rules.abbreviationsWith(options.Abbreviations),
 	}
 }
@@ -50,7 +55,11 @@ func (t *Tokenizer) Tokenize(text string) string {
 	if t.quest {
 		text = questQuotes.Replace(text)
 	}
-	words := t.split(strings.Map(clean, text))
+	split := t.split
+	if strings.ContainsAny(text, "&@") {
+		split = t.splitMarked
+	}
+	words := split(strings.Map(clean, text))
 	out := make([]byte, 0, len(text)+len(words))
 	for i, word := range words {
 		next := ""
@@ -123,6 +132,10 @@ func (t *Tokenizer) split(text string) []string {
 
 func (t *Tokenizer) cutAt(previous, r, next rune) cut {
 	switch r {
+	case t.joiner:
+		if unicode.IsLower(next) && (r != '\'' || isLetter(previous)) {
+			return cutNowhere
+		}
 	case '.':
 		return cutAtPeriod(previous, next)
 	case ',':

@@ -22,11 +22,21 @@ func TestRules(t *testing.T) {
 		{Options{Language: "fr"}, "l'eau d'été", "l' eau d' été"},
 		{Options{Language: "es"}, "¿Vio al Sr. O'Neill?", "¿ Vio al Sr. O ' Neill ?"},
 		{Options{Language: "hi"}, "हिन्दी है।", "हिन्दी है ।"},
+		{Options{Language: "fi"}, "EU:n laki: 20:een 7:30 A:B", "EU:n laki : 20:een 7 : 30 A : B"},
+		{Options{Language: "sv"}, "EU:s lag", "EU:s lag"},
+		{Options{Language: "ca"}, "l'escola col·labora A·B", "l' escola col·labora A · B"},
+		{Options{Language: "ga"}, "d'fhág sé", "d' fhág sé"},
+		{Options{Language: "so"}, "su'aal 'haa' A'B", "su'aal ' haa ' A'B"},
+		{Options{Language: "tdt"}, "ha'u 'sin' A'B", "ha'u ' sin ' A ' B"},
+		{Options{Language: "sw"}, "Dr. Mwangi na Prof. Otieno", "Dr. Mwangi na Prof. Otieno"},
 		// QuEst's rules.
 		{quest, "ski-lift EKO-KOM so--so 3-4 -x", "ski- lift EKO - KOM so -- so 3-4 - x"},
 		{quest, "``it`s'' the U.S.", `" it 's " the U.S.`},
 		{Options{Language: "es", QuEst: true}, "d'Or y Sra. Paz", "d' Or y Sra . Paz"},
 		// Our own.
+		{en, "she &apos;d say &quot; l&apos; eau &quot; &apos;", `she 'd say " l' eau " '`},
+		{en, "&quot;It&apos;s AT&amp;T,&quot; a@b", `" It 's AT & T , " a @ b`},
+		{en, "well @-@ kn@@ own.", "well @-@ kn@@ own ."},
 		{en, "10\u00a0000 «\u00a0oui\u00a0» \u00a0", "10\u00a0000 « oui »"},
 		{Options{Lowercase: true}, "ÉL. Vino", "él . vino"},
 		{Options{Abbreviations: []string{"# note", "", "Ks.", "Hs #NUMERIC_ONLY#"}}, "Ks. A Hs. 1 Hs. A", "Ks. A Hs. 1 Hs . A"},
@@ -37,7 +47,7 @@ func TestRules(t *testing.T) {
 	}
 }
 
-// Tokenising moves spaces and nothing else.
+// Tokenising moves spaces and, escapes apart, nothing else.
 func FuzzTokenize(f *testing.F) {
 	for _, seed := range []string{"", ".", "a\u00a0. B", "'.'..,-", "Mr. X-Ray's 1,5...", "\ufffd"} {
 		f.Add(seed)
@@ -50,7 +60,7 @@ func FuzzTokenize(f *testing.F) {
 	}
 	tokenizer := New(Options{Language: "en"})
 	f.Fuzz(func(t *testing.T, text string) {
-		if !utf8.ValidString(text) {
+		if !utf8.ValidString(text) || strings.Contains(text, "&") {
 			t.Skip()
 		}
 		got := tokenizer.Tokenize(text)

@@ -5,6 +5,7 @@ package record
 import (
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // A Record is one hypothesis. Consecutive records with one ID form a list.
@@ -54,6 +55,18 @@ func (r *Record) Reset() {
 	features, extra, words, other := r.Features[:0], r.Extra[:0], r.Words[:0], r.Other[:0]
 	*r = Record{}
 	r.Features, r.Extra, r.Words, r.Other = features, extra, words, other
+}
+
+// SetText replaces the text and, if that changes its words, drops what was said of each.
+func (r *Record) SetText(text string) {
+	if len(r.Words) > 0 && !slices.Equal(asciiFields(text), asciiFields(r.Text)) {
+		r.Words = r.Words[:0]
+	}
+	r.Text = text
+}
+
+func asciiFields(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || '\t' <= r && r <= '\r' })
 }
 
 // Feature returns the feature of that name, or nil.

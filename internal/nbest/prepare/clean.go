@@ -8,6 +8,7 @@ import (
 
 	"github.com/shortlist-mt/shortlist/internal/nbest"
 	"github.com/shortlist-mt/shortlist/internal/textio"
+	"github.com/shortlist-mt/shortlist/internal/tokenizer"
 )
 
 // The values of --join-subwords.
@@ -43,15 +44,23 @@ func (c *cleaner) clean(l *nbest.List) error {
 		if r.DecoderText == "" {
 			r.DecoderText = r.Text
 		}
-		if r.Text = c.keep(); c.subwords == sentencePiece {
-			r.Text = strings.ToValidUTF8(r.Text, "\ufffd") // pieces of single bytes need not make a character
+		text := c.keep()
+		if c.subwords == sentencePiece {
+			text = strings.ToValidUTF8(text, "\ufffd") // pieces of single bytes need not make a character
 		}
+		if c.unescape {
+			text = unescape(text) // last, since subwords can split an escape
+		}
+		r.SetText(text)
 	}
 	return nil
 }
 
 // join leaves in c.text what the words become.
 func (c *cleaner) join(text string) error {
+	if c.subwords != "" {
+		text = textio.TrimMarkers(text) // which are no pieces of a word
+	}
 	// Without a single mark, the decoder has joined the pieces itself.
 	pieces := c.subwords == sentencePiece && strings.Contains(text, wordStart)
 	c.text = c.text[:0]
@@ -126,21 +135,24 @@ func factorOf(word string, index int) string {
 	return factor
 }
 
-// The escapes of Moses' tokeniser, and three that it once wrote.
-var unescaper = strings.NewReplacer("&amp;", "&", "&#124;", "|", "&lt;", "<", "&gt;", ">", "&apos;", "'", "&quot;", `"`,
-	"&#91;", "[", "&#93;", "]", "&bar;", "|", "&bra;", "[", "&ket;", "]")
+// unescape undoes the escapes and the hyphen marks, as Moses' detokenizer.perl does.
+func unescape(text string) string {
+	if strings.Contains(text, tokenizer.HyphenMark) {
+		text = textio.Trim(strings.ReplaceAll(" "+text+" ", " "+tokenizer.HyphenMark+" ", "-"))
+	}
+	if strings.Contains(text, "&") {
+		text = tokenizer.Unescape(text)
+	}
+	return text
+}
 
-// keep returns c.text as a string. Escapes are undone last, since subwords can split one.
+// keep returns c.text as a string.
 func (c *cleaner) keep() string {
-	if room := 2 * len(c.text); c.texts.Cap()-c.texts.Len() < room {
+	if c.texts.Cap()-c.texts.Len() < len(c.text) {
 		c.texts.Reset()
-		c.texts.Grow(max(room, 64<<10))
+		c.texts.Grow(max(len(c.text), 64<<10))
 	}
 	start := c.texts.Len()
 	c.texts.Write(c.text)
-	if text := c.texts.String()[start:]; c.unescape && strings.Contains(text, "&") {
-		start = c.texts.Len()
-		unescaper.WriteString(&c.texts, text)
-	}
 	return c.texts.String()[start:]
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/shortlist-mt/shortlist/internal/cli"
 	"github.com/shortlist-mt/shortlist/internal/filter"
 	"github.com/shortlist-mt/shortlist/internal/nbest"
+	"github.com/shortlist-mt/shortlist/internal/textio"
 )
 
 // Enough to make system calls rare, and little enough to stay in the cache.
@@ -20,15 +21,17 @@ type Job struct {
 	read                          nbest.ReadOptions
 	lmCosts, acousticCosts, costs []string
 
-	decoderWeights    string
-	scores, names     []string
-	source, sourcePer string
-	cleaner           cleaner
-	merge, unique     bool
-	top               *int
-	shard             string
+	decoderWeights string
+	scores, names  []string
+	source         sourceFile
+	cleaner        cleaner
+	merge, unique  bool
+	top            *int
+	shard          string
 
-	out []byte
+	parts []part // for --merge
+	plain bool   // the latest lists were read as plain text
+	out   []byte
 }
 
 // Run converts the command's input. Each step wraps the one before it.
@@ -43,8 +46,8 @@ func (j *Job) Run() error {
 	for i, path := range j.scores {
 		lists = withScores(lists, path, j.names[i])
 	}
-	if j.source != "" {
-		lists = withSources(lists, j.source, j.sourcePer, j.cmd)
+	if j.source.path != "" {
+		lists = withSources(lists, j.source, j.cmd)
 	}
 	if j.cmd.Flags.Changed("shard") {
 		part, err := parseShard(j.shard, j.cmd.Inputs())
@@ -57,7 +60,7 @@ func (j *Job) Run() error {
 		lists = changed(lists, j.cleaner.clean)
 	}
 	if j.merge {
-		lists = merged(lists, len(j.cmd.Inputs()), j.cmd)
+		lists = merged(lists, j.parts, j.source.path == "", j.cmd)
 	}
 	if j.unique {
 		lists = changed(lists, newUniquer())
@@ -85,9 +88,10 @@ func (j *Job) input() nbest.Source {
 	if !j.merge {
 		return j.open(j.cmd.Inputs())
 	}
+	j.parts = make([]part, len(j.cmd.Inputs()))
 	return func(emit func(*nbest.List) error) error {
-		for _, path := range j.cmd.Inputs() {
-			if err := j.open([]string{path})(emit); err != nil {
+		for i, path := range j.cmd.Inputs() {
+			if err := j.readPart(path, &j.parts[i], emit); err != nil {
 				return err
 			}
 		}
@@ -95,14 +99,26 @@ func (j *Job) input() nbest.Source {
 	}
 }
 
+func (j *Job) readPart(path string, p *part, emit func(*nbest.List) error) error {
+	p.name, p.counted = textio.Name(path), j.read.ListSize > 0 || j.loop.From == "text"
+	return j.open([]string{path})(func(l *nbest.List) error {
+		if j.plain && j.loop.From == "" {
+			p.counted = true
+			p.sample.Add(l.Records[0].Text)
+		}
+		p.add(l)
+		return emit(l)
+	})
+}
+
 func (j *Job) open(paths []string) nbest.Source {
 	if format, found := nbest.FormatNamed(j.loop.From); found {
 		j.read.MaxListSize = j.loop.MaxListSize
-		j.read.Warn = func(err error) { j.cmd.Warnf("%v", err) }
 		return format.Open(paths, j.read)
 	}
 	return func(emit func(*nbest.List) error) error {
 		collect := func(b *filter.Batch) error {
+			j.plain = b.Form == filter.Text
 			if err := b.EachList(emit); err != nil {
 				return err
 			}

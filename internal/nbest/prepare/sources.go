@@ -2,9 +2,11 @@ package prepare
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/shortlist-mt/shortlist/internal/cli"
 	"github.com/shortlist-mt/shortlist/internal/nbest"
+	"github.com/shortlist-mt/shortlist/internal/signs"
 	"github.com/shortlist-mt/shortlist/internal/textio"
 	"github.com/shortlist-mt/shortlist/pkg/record"
 )
@@ -15,16 +17,22 @@ const (
 	perHypothesis = "hypothesis"
 )
 
-// withSources adds the lines of a file as sources. Unless per says how they
-// belong to the records, their number does, and lists are held until it can:
-// never more records than there are sources.
-func withSources(lists nbest.Source, path, per string, cmd *cli.Command) nbest.Source {
+// A sourceFile is what the flags say of the sources.
+type sourceFile struct {
+	path, per string
+	asIs      bool
+}
+
+// withSources adds the lines of a file as sources. Unless the flags say how they belong
+// to the records, lists are held while there could still be a line for each hypothesis.
+func withSources(lists nbest.Source, file sourceFile, cmd *cli.Command) nbest.Source {
 	return func(emit func(*nbest.List) error) error {
-		lines, err := textio.ReadSentences(path)
+		lines, err := textio.ReadSentences(file.path)
 		if err != nil {
 			return err
 		}
-		s := sources{cmd: cmd, path: textio.Name(path), lines: lines, filled: textio.Filled(lines), per: per, stated: per != "", emit: emit}
+		s := sources{sourceFile: file, cmd: cmd, lines: lines, filled: textio.Filled(lines), emit: emit}
+		s.path = textio.Name(file.path)
 		if err := lists(s.add); err != nil {
 			return err
 		}
@@ -33,19 +41,17 @@ func withSources(lists nbest.Source, path, per string, cmd *cli.Command) nbest.S
 }
 
 type sources struct {
+	sourceFile
 	cmd    *cli.Command
-	path   string
 	lines  []string
 	filled int               // the lines up to the last that is not blank
-	byKey  map[string]string // if the lines start with the lists' keys
-	per    string
-	stated bool
+	byKey  map[string]string // if the lines have the lists' keys
 	emit   func(*nbest.List) error
 
-	records, lists, sentences int               // so far
-	places                    map[record.ID]int // of the keys, in the order that they came
-	held                      []heldList
-	stray                     error // about the first list that has no source
+	records, sentences int               // so far
+	places             map[record.ID]int // of the keys, in the order that they came
+	held               []heldList
+	stray              error // about the first list that has no source
 }
 
 // A heldList knows its first line under either reading of the file.
@@ -55,19 +61,19 @@ type heldList struct {
 }
 
 func (s *sources) add(l *nbest.List) error {
-	if _, numbered := l.ID().Line(); !numbered && s.records == 0 && s.per != perHypothesis {
-		s.lookForKeys(l.ID().String())
+	if s.records == 0 && !s.asIs {
+		if err := s.lookForKeys(l.ID()); err != nil {
+			return err
+		}
 	}
 	if isBlankLine(l) && s.sentenceOf(l.ID()) >= len(s.lines) {
 		return nil // left at the end of plain text, after the last source
 	}
 	next := heldList{l, s.sentenceOf(l.ID()), s.records}
-	s.records, s.lists, s.sentences = s.records+len(l.Records), s.lists+1, max(s.sentences, next.sentence+1)
-	if s.per == "" && s.records > len(s.lines) {
-		s.per = perList
-	}
+	s.records, s.sentences = s.records+len(l.Records), max(s.sentences, next.sentence+1)
+	doubtful := s.per == "" && s.byKey == nil && s.records <= len(s.lines)
 	bothAgree := len(s.held) == 0 && len(l.Records) == 1 && next.sentence == next.firstRecord
-	if s.per == "" && !bothAgree {
+	if doubtful && !bothAgree {
 		next.List = new(nbest.List)
 		next.Keep(l)
 		s.held = append(s.held, next)
@@ -85,19 +91,45 @@ func isBlankLine(l *nbest.List) bool {
 	return numbered && len(l.Records) == 1 && r.Text == "" && len(r.Features) == 0 && !r.Score.IsSet()
 }
 
-// lookForKeys reads the lines as "key words…" if one of them starts with the first list's key.
-func (s *sources) lookForKeys(first string) {
-	byKey := map[string]string{}
-	for _, line := range s.lines[:s.filled] {
-		key, words := textio.NextWord(line)
-		if _, repeated := byKey[key]; repeated && key != "" {
-			return
+// lookForKeys matches the lines by key where it can, and refuses keys and columns that would pass for words.
+func (s *sources) lookForKeys(first record.ID) error {
+	const orElse = "or keep the lines whole with --source-as-is"
+	sample := signs.Of(s.lines)
+	place, keyed := sample.KeyPlace(), hasKeys(sample)
+	hasFirst := func(line string) bool {
+		key, _ := place.Cut(line)
+		return key == first.String()
+	}
+	_, numbered := first.Line()
+	switch canMatch := !numbered && s.per != perHypothesis; {
+	case canMatch && (keyed || slices.ContainsFunc(s.lines, hasFirst)):
+		return s.splitKeys(place, orElse)
+	case keyed:
+		return fmt.Errorf("%s: the lines have utterance keys, but the sources go by line here; remove the keys, "+
+			"read hypotheses that have them with --from transcripts, %s", s.path, orElse)
+	case len(sample) > 1 && sample.Columns() > 1:
+		return fmt.Errorf("%s: every line has %d columns; take out the sources with cut -f, %s",
+			s.path, sample.Columns(), orElse)
+	}
+	return nil
+}
+
+// hasKeys reports whether the lines have keys, and words beside them.
+func hasKeys(sample signs.Sample) bool {
+	hasWords := func(line string) bool { return textio.CountWords(line) > 1 }
+	return sample.Keys() != signs.NoKeys && slices.ContainsFunc(sample, hasWords)
+}
+
+func (s *sources) splitKeys(place signs.Keys, orElse string) error {
+	s.byKey = map[string]string{}
+	for i, line := range s.lines {
+		key, words := place.Cut(line)
+		if _, repeated := s.byKey[key]; repeated && key != "" {
+			return textio.LineErrorf(s.path, i+1, "the key %.40q appears twice; give each one line, %s", key, orElse)
 		}
-		byKey[key] = words
+		s.byKey[key] = words
 	}
-	if _, found := byKey[first]; found {
-		s.byKey, s.per = byKey, perList
-	}
+	return nil
 }
 
 func (s *sources) sentenceOf(id record.ID) int {
@@ -155,22 +187,18 @@ func (s *sources) fits(count int) bool { return s.filled <= count && count <= le
 
 func (s *sources) finish() error {
 	counts := fmt.Sprintf("%s has %d lines, and the input %d sentences with %d hypotheses", s.path, s.filled, s.sentences, s.records)
-	const remedy = "check that the files belong together"
-	if s.per == "" && len(s.held) > 0 && s.fits(s.records) {
-		if s.sentences != s.filled {
-			s.per = perHypothesis
-			s.cmd.Notef("%s, so each hypothesis gets a source of its own", counts)
-		} else if s.records == s.filled && s.records > s.lists {
-			s.cmd.Warnf("%s; the sources go by id, unless you add --source-per hypothesis", counts)
-		}
+	remedy := "check that the files belong together"
+	if s.per == "" && s.byKey == nil && s.fits(s.records) {
+		remedy += ", and add --source-per hypothesis if each hypothesis has a line"
 	}
 	switch surplus := s.byKey == nil && s.records > 0 && s.sentences < s.filled; {
 	case s.stray != nil:
 	case s.per == perHypothesis && s.records > 0 && !s.fits(s.records):
 		return fmt.Errorf("%s; %s", counts, remedy)
 	case s.per == perHypothesis:
-	case surplus && !s.stated:
-		return textio.LineErrorf(s.path, s.sentences+1, "the sources go on after the last id: %s; %s, or go ahead with --source-per list", counts, remedy)
+	case surplus && s.per == "":
+		return textio.LineErrorf(s.path, s.sentences+1,
+			"the sources go on after the last id: %s; %s, or go ahead by id with --source-per list", counts, remedy)
 	case surplus:
 		s.cmd.Warnf("the sources go on after the last id: %s", counts)
 	}

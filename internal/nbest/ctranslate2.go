@@ -14,6 +14,7 @@ func readCTranslate2(r *reading) error {
 			return countedLine{text: line, foreign: last != "" && isNumber(textio.Trim(last))}
 		}
 		c.text, c.extra, c.hasExtra = strings.Cut(c.text, Separator)
+		c.text = textio.TrimMarkers(c.text) // scoring writes the end mark that it scored
 		return c
 	})
 }

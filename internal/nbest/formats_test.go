@@ -67,7 +67,7 @@ var soundFiles = []struct{ format, contents, want string }{
 {"id":2,"text":"ü","features":{"Factors":[-2,-3]},"score":-1,"source":"s"}
 {"id":0,"text":"a","score":0}
 {"id":0,"text":"b","score":-0.1}`},
-	{"ctranslate2", "\n-1.0 ||| a ||| -1 -1\n-2 ||| \n\n", `{"id":0,"text":"a","score":-1.0,"extra":["-1 -1"]}
+	{"ctranslate2", "\n-1.0 ||| a </s> ||| -1 -1\n-2 ||| \n\n", `{"id":0,"text":"a","score":-1.0,"extra":["-1 -1"]}
 {"id":0,"text":"","score":-2}`},
 	{"ctranslate2", "\na\nb\n\n\n", `{"id":0,"text":""}
 {"id":0,"text":"a"}

@@ -185,6 +185,7 @@ func FuzzMoses(f *testing.F) {
 		if err := new(record.Parser).Parse(asJSON(r), new(record.Record)); err != nil {
 			t.Fatalf("%s: %v", asJSON(r), err)
 		}
+		r.ID, _ = parseID(r.ID.String()) // alone, a key of digits is a number
 		written, err := asMoses(r)
 		if err != nil {
 			t.Fatal(err)

@@ -56,6 +56,14 @@ func (c *cleaner) clean(l *nbest.List) error {
 	return nil
 }
 
+// dropEndMarks removes the </s> that Marian leaves after pieces that it has not joined.
+func dropEndMarks(l *nbest.List) error {
+	for i := range l.Records {
+		l.Records[i].SetText(textio.TrimMarkers(l.Records[i].Text))
+	}
+	return nil
+}
+
 // join leaves in c.text what the words become.
 func (c *cleaner) join(text string) error {
 	if c.subwords != "" {
@@ -66,6 +74,10 @@ func (c *cleaner) join(text string) error {
 	c.text = c.text[:0]
 	for word, rest := textio.NextWord(text); word != ""; word, rest = textio.NextWord(rest) {
 		if c.dropSpans && isSpan(word) {
+			continue
+		}
+		if c.dropSpans && opensLongSpan(word) {
+			_, rest, _ = strings.Cut(rest, "| ")
 			continue
 		}
 		if c.pickFactor {
@@ -125,6 +137,12 @@ func isSpan(word string) bool {
 	from, to, _ := strings.Cut(word[1:len(word)-1], "-")
 	isDigits := func(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }
 	return isDigits(from) && isDigits(to)
+}
+
+// opensLongSpan recognises the spans of moses -tt, as in |3-5,wa=0-0 ,total=-2, LM0= -4|.
+func opensLongSpan(word string) bool {
+	span, _, found := strings.Cut(word, ",wa=")
+	return found && isSpan(span+"|")
 }
 
 func factorOf(word string, index int) string {

@@ -92,6 +92,7 @@ func (j *Job) chooseFormat() (err error) {
 	); err != nil {
 		return err
 	}
+	j.marian = from == "marian"
 	if from == "nematus" {
 		j.loop.Layout = nbest.NematusLayout()
 	}

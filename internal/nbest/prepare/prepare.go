@@ -17,6 +17,7 @@ type Job struct {
 	cmd  *cli.Command
 	loop *filter.Loop
 
+	marian                        bool
 	fields                        []string
 	read                          nbest.ReadOptions
 	lmCosts, acousticCosts, costs []string
@@ -58,6 +59,9 @@ func (j *Job) Run() error {
 	}
 	if j.cleaner.active() {
 		lists = changed(lists, j.cleaner.clean)
+	}
+	if j.marian {
+		lists = changed(lists, dropEndMarks)
 	}
 	if j.merge {
 		lists = merged(lists, j.parts, j.source.path == "", j.cmd)

@@ -11,8 +11,8 @@ var help = cli.Help{
 	Name:     "nbest-report",
 	Operands: "[[LABEL=]FILE...]",
 	Summary: `Make one self-contained HTML page of an experiment's results. Each file holds the JSON
-of bleu, tune, nnlm-train --log, a scorer's --perplexity, or qe-score --labels. Its label
-is its name without the folder and extension, unless one is given.`,
+of bleu, tune, nnlm-train --log, a scorer's --perplexity, lm-mix --compare, or qe-score
+--labels. Its label is its name without the folder and extension, unless one is given.`,
 	Example: `nbest-report -o report.html first-best.json rescored.json oracle.json weights nnlm.log
 nbest-report --ref test.ref --baseline first-best.txt --system best.txt > changes.html
 qe-score --labels test.effort --per-sentence test.jsonl | nbest-report > qe.html`,
@@ -53,7 +53,6 @@ func main() {
 				return err
 			}
 		}
-		cmd.WarnAll(page.Warnings())
 		return page.Write(cmd.Out, cli.Version())
 	})
 }

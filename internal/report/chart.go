@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -15,6 +16,17 @@ const (
 const colours = 8 // the classes c0 to c7 of style.css
 
 type point struct{ X, Y float64 }
+
+// drawable refuses numbers whose squares and differences could overflow.
+func drawable(values ...float64) error {
+	const largest = 1e100
+	for _, value := range values {
+		if !(math.Abs(value) <= largest) {
+			return fmt.Errorf("%g is too large to draw; the limit is %g", value, largest)
+		}
+	}
+	return nil
+}
 
 // An axis maps values to places on the page.
 type axis struct {
@@ -57,6 +69,9 @@ func roundStep(least float64) float64 {
 
 // At returns a value's place, to a tenth.
 func (a axis) At(value float64) float64 {
+	if a.high == a.low {
+		return a.start
+	}
 	return math.Round(10*(a.start+(a.end-a.start)*(value-a.low)/(a.high-a.low))) / 10
 }
 

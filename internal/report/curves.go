@@ -21,6 +21,9 @@ func (r *Report) addOracle(label string, object []byte) error {
 	if row.Depth < 1 {
 		return errors.New("the depth must be 1 or more")
 	}
+	if err := drawable(row.Score); err != nil {
+		return err
+	}
 	return extend(r.oracles.of(row.Metric).of(label), point{float64(row.Depth), row.Score}, label, "an oracle at this depth")
 }
 
@@ -58,6 +61,9 @@ func (r *Report) addEpoch(label string, object []byte) error {
 	if err := json.Unmarshal(object, &row); err != nil {
 		return err
 	}
+	if err := drawable(row.Perplexity); err != nil {
+		return err
+	}
 	network := fmt.Sprintf("%d (order %d, projection %d)", row.Member, row.Order, row.Projection)
 	return extend(r.curves.of(label).of(network), point{float64(row.Epoch), row.Perplexity}, label, "this epoch")
 }
@@ -81,18 +87,4 @@ func (r *Report) Training() *chart {
 	c := lineChart(lines, func(epoch float64) float64 { return epoch })
 	c.Title, c.XTitle, c.YTitle = "Training", "epoch", "validation perplexity, known words"
 	return &c
-}
-
-type perplexity struct {
-	Words, OOV int
-	Perplexity float64
-	Known      float64 `json:"perplexity_known"`
-}
-
-func (r *Report) addPerplexity(label string, object []byte) error {
-	row := r.Perplexities.of(label)
-	if *row != nil {
-		return errRepeated(label, "a perplexity")
-	}
-	return json.Unmarshal(object, row)
 }

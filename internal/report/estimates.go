@@ -41,6 +41,9 @@ func (r *Report) addPrediction(label string, object []byte) error {
 	if err != nil {
 		return fmt.Errorf("the record has no feature %s that is one number; give the prediction's name with --name", r.Prediction)
 	}
+	if err := drawable(prediction.Float(), row.Label); err != nil {
+		return err
+	}
 	e := r.Estimators.of(label)
 	if e.labels != nil && e.file != len(r.Files) {
 		return errRepeated(label, "predictions")

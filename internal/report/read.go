@@ -13,7 +13,8 @@ import (
 	"github.com/shortlist-mt/shortlist/internal/textio"
 )
 
-const expected = "expected the JSON of bleu, tune, nnlm-train --log, a scorer's --perplexity, or qe-score --labels"
+const expected = "expected the JSON of bleu, tune, nnlm-train --log, a scorer's --perplexity, " +
+	"lm-mix --compare, or qe-score --labels"
 
 // kinds tells each program's output by the fields that it always has. The first that fits is taken.
 var kinds = []struct {

@@ -2,7 +2,9 @@ package report
 
 import (
 	"flag"
+	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -55,6 +57,34 @@ func TestAxisCoversItsValues(t *testing.T) {
 			if at := a.At(value); !(at >= 0 && at <= 100) {
 				t.Fatalf("%g is at %g", value, at)
 			}
+		}
+	})
+}
+
+// Equal, huge and tiny numbers are refused, or drawn at finite places.
+func TestChartsAreFinite(t *testing.T) {
+	number := rapid.SampledFrom([]float64{0, 1, -1, 5e-324, 1e-300, 1e15, 1e100, -1e100, 1.7e308, -1.7e308})
+	whole := rapid.SampledFrom([]int{1, 2, 1 << 53, 1<<63 - 1})
+	rapid.Check(t, func(t *rapid.T) {
+		r := Report{Prediction: "QE"}
+		for range rapid.IntRange(1, 3).Draw(t, "rows") {
+			x, y, n := number.Draw(t, "x"), number.Draw(t, "y"), whole.Draw(t, "n")
+			for _, object := range []string{
+				fmt.Sprintf(`{"metric":"bleu","depth":%d,"score":%g}`, n, x),
+				fmt.Sprintf(`{"member":1,"epoch":%d,"perplexity_known":%g}`, n, x),
+				fmt.Sprintf(`{"id":0,"text":"","features":{"QE":%g},"label":%g}`, x, y),
+				fmt.Sprintf(`{"metric":"bleu","score":1,"baseline":1,"p":1,"difference":%g,"interval":[%g,%g],`+
+					`"score_interval":[1,1]}`, y, x, y),
+			} {
+				_ = r.add("label", []byte(object)) // what is refused must leave no trace
+			}
+		}
+		var page strings.Builder
+		if err := r.Write(&page, ""); err != nil {
+			t.Fatal(err)
+		}
+		if bad := regexp.MustCompile(`.*(NaN|Inf\b).*`).FindString(page.String()); bad != "" {
+			t.Fatal(bad)
 		}
 	})
 }

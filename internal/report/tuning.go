@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/shortlist-mt/shortlist/pkg/weights"
@@ -48,6 +49,9 @@ func (r *Report) addTuning(label string, object []byte) error {
 		return err
 	}
 	for _, w := range tuned {
+		if share := t.Influence[w.Name]; share < 0 || share > 1 {
+			return fmt.Errorf("the influence of %s must be from 0 to 1, as tune writes it", w.Name)
+		}
 		t.Features = append(t.Features, feature{Weight: w, Influence: t.Influence[w.Name]})
 	}
 	slices.SortStableFunc(t.Features, func(a, b feature) int { return cmp.Compare(b.Influence, a.Influence) })

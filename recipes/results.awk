@@ -3,7 +3,7 @@
 { name = subject(FILENAME) }
 
 FILENAME ~ /\.weights$/ {
-	objective[name] = sprintf("%.2f", expected())
+	if (expected() != "") objective[name] = sprintf("%.2f", expected())
 	next
 }
 
@@ -18,7 +18,7 @@ FILENAME ~ /\/dev\/[^\/]*$/ {
 	next
 }
 
-{ test[name] = test[name] sprintf(" %7.2f %6s", field("score"), name == baseline ? "-" : sprintf("%.3f", field("p"))) }
+{ test[name] = test[name] sprintf(" %7.2f %6s", field("score"), (name == baseline ? "-" : sprintf("%.3f", field("p")))) }
 
 END {
 	row = "%-" width "s %8s %-" length(dev_head) "s  |%s%s\n"
@@ -26,6 +26,6 @@ END {
 	printf row, "system", "held-out", dev_head, test_head, ""
 	for (i = 1; i <= count; i++) {
 		name = names[i]
-		printf row, name, name in objective ? objective[name] : "-", dev[name], test[name], name == chosen ? "  chosen on dev" : ""
+		printf row, name, (name in objective ? objective[name] : "-"), dev[name], test[name], (name == chosen ? "  chosen on dev" : "")
 	}
 }

@@ -27,6 +27,7 @@ nbest-read --source test.en test.es | tokenize --language es --source-language e
 	cmd.Flags.BoolVar(&options.Lowercase, "lowercase", false, "also change the text to lower case")
 	cmd.Flags.BoolVar(&options.QuEst, "quest", false, "follow QuEst's rules, which also cut at hyphens")
 	abbreviations := cmd.Flags.String("abbreviations", "", "read more abbreviations from `FILE`, one a line, as in Moses")
+	keyed := cmd.Flags.Bool("keys", false, "plain text has an utterance's key on each line; leave it as it is")
 	loop := filter.New(cmd)
 
 	forLanguage := func(code string) *tokenizer.Tokenizer {
@@ -51,21 +52,24 @@ nbest-read --source test.en test.es | tokenize --language es --source-language e
 		}
 		return loop.Run(func() filter.Stage {
 			return filter.Stage{Work: func(b *filter.Batch) error {
-				tokenize(b, text, source)
+				if b.Form != filter.Text {
+					tokenizeRecords(b, text, source)
+					return nil
+				}
+				tokenizeLines(b, text, *keyed)
+				if b.Line(0) == 1 && loop.From == "" {
+					return checkPlain(b, text, *keyed)
+				}
 				return nil
 			}}
 		})
 	})
 }
 
-func tokenize(b *filter.Batch, text, source *tokenizer.Tokenizer) {
+func tokenizeRecords(b *filter.Batch, text, source *tokenizer.Tokenizer) {
 	for i := range b.Records {
 		r := &b.Records[i]
 		words := text.Tokenize(r.Text)
-		if b.Form == filter.Text {
-			b.Out = append(append(b.Out, words...), '\n')
-			continue
-		}
 		if len(r.Extra) > 0 && r.DecoderText == "" && words != r.Text {
 			r.DecoderText = r.Text // whose words the decoder's alignments count
 		}

@@ -38,7 +38,7 @@ func (s *IDSet) Add(id record.ID) error {
 			"if they are of one sentence, join them with nbest-read --merge", id)
 	case s.hasTwin(id):
 		return fmt.Errorf("id %s is both a number and a key in quotes; use one kind, "+
-			"for example with jq -c '.id |= tonumber'", id)
+			"for example with jq -c '.id |= tonumber' or tostring", id)
 	case numbered && s.from == s.to:
 		s.from, s.to = line, line+1
 	case numbered && line == s.to:

@@ -94,7 +94,8 @@ func arrange(l, model *nbest.List) (*nbest.List, error) {
 	}
 	for i := range taken {
 		if !taken[i] {
-			return nil, l.Errorf(i, "this hypothesis is not in the list %.40s of %s; %s", l.ID(), model.File, sameHypotheses)
+			return nil, l.Errorf(i, "this hypothesis is not in the list %.40s of %s; %s",
+				l.ID(), model.File, sameHypotheses)
 		}
 	}
 	return arranged, nil

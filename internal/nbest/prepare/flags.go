@@ -31,11 +31,13 @@ func New(cmd *cli.Command) *Job {
 	flags.StringArrayVar(&j.lmCosts, "lm-cost", nil, "kaldi: read the feature LM from the archive `FILE`; repeat for several jobs")
 	flags.StringArrayVar(&j.acousticCosts, "acoustic-cost", nil, "kaldi: read the feature Acoustic from the archive `FILE`")
 	flags.StringArrayVar(&j.costs, "cost", nil, "kaldi: read one more feature from an archive, given as `NAME=FILE`")
-	flags.Float64Var(&j.read.AcousticScale, "acoustic-scale", 0, "kaldi: the score is LM plus Acoustic times `SCALE` (default: 1/12, if the ranks agree)")
+	flags.Float64Var(&j.read.AcousticScale, "acoustic-scale", 0,
+		"kaldi: the score is LM plus Acoustic times `SCALE` (default: 1/12, if the ranks agree)")
 
 	flags.StringVar(&j.source.path, "source", "", "add the source sentences in `FILE`, by line or by key")
 	flags.StringVar(&j.source.per, "source-per", "", "the sources are one for each `list|hypothesis` (default: list)")
-	flags.BoolVar(&j.source.asIs, "source-as-is", false, "take the lines of --source whole, even if they seem to have keys")
+	flags.BoolVar(&j.source.asIs, "source-as-is", false,
+		"take the lines of --source whole, even if they seem to have keys")
 	flags.StringVar(&j.decoderWeights, "decoder-weights", "", "recover the feature that Moses does not print, from the weights in `FILE`")
 	flags.StringArrayVar(&j.scores, "scores", nil, "add a feature from `FILE`, which has a number for each record; repeat for several")
 	flags.StringArrayVar(&j.names, "name", nil, "call the feature from --scores `NAME` (default: External)")

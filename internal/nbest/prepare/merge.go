@@ -93,7 +93,8 @@ func merged(lists nbest.Source, parts []part, checkSources bool, cmd *cli.Comman
 			}
 			if count := files[l.ID()]; count < len(parts) && !warned {
 				warned = true
-				cmd.Warnf("id %.40s is in only %d of the %d files; its list has what those hold", l.ID(), count, len(parts))
+				cmd.Warnf("id %.40s is in only %d of the %d files; its list has what those hold",
+					l.ID(), count, len(parts))
 			}
 			return emit(l)
 		})

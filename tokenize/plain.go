@@ -1,0 +1,56 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/shortlist-mt/shortlist/internal/filter"
+	"github.com/shortlist-mt/shortlist/internal/signs"
+	"github.com/shortlist-mt/shortlist/internal/tokenizer"
+)
+
+func sampleOf(b *filter.Batch) (sample signs.Sample) {
+	for i := range b.Records {
+		sample.Add(b.Records[i].Text)
+	}
+	return sample
+}
+
+// tokenizeLines writes plain text. If it is keyed, the keys stay as they are.
+func tokenizeLines(b *filter.Batch, t *tokenizer.Tokenizer, keyed bool) {
+	place := signs.NoKeys
+	if keyed {
+		place = sampleOf(b).KeyPlace()
+	}
+	for i := range b.Records {
+		key, words := place.Cut(b.Records[i].Text)
+		line := t.Tokenize(words)
+		switch {
+		case key != "" && place == signs.Leading:
+			line = key + " " + line
+		case key != "":
+			line += " (" + key + ")"
+		}
+		b.Out = append(append(b.Out, line...), '\n')
+	}
+}
+
+// checkPlain refuses markup and keys that would pass for words once they were split.
+func checkPlain(b *filter.Batch, t *tokenizer.Tokenizer, keyed bool) error {
+	const orElse = "or split everything with --from text"
+	sample := sampleOf(b)
+	if sign := sample.NotSentences(); sign != nil {
+		return fmt.Errorf("%s: this is %s, not plain text; %s, %s", b.File, sign.Name, sign.Remedy, orElse)
+	}
+	place := sample.Keys()
+	if keyed || place == signs.NoKeys || len(sample) < signs.Many {
+		return nil
+	}
+	for _, line := range sample {
+		key, _ := place.Cut(line)
+		if place == signs.Trailing || t.Tokenize(key) != key {
+			return fmt.Errorf("%s: the lines have utterance keys, such as %.40q; keep them whole with --keys, %s",
+				b.File, key, orElse)
+		}
+	}
+	return nil
+}

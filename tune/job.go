@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"math"
+	"slices"
 
 	"github.com/shortlist-mt/shortlist/internal/cli"
 	"github.com/shortlist-mt/shortlist/internal/rerank"
@@ -31,6 +32,9 @@ func (j *job) run() error {
 	const progressSteps = 1000
 	j.options.Progress = func(share float64) { j.progress.Set(int64(share * progressSteps)) }
 	if err := j.loadStart(); err != nil {
+		return err
+	}
+	if err := j.checkForm(); err != nil {
 		return err
 	}
 	if err := j.set.Open(j.objective); err != nil {
@@ -64,6 +68,23 @@ func (j *job) loadStart() (err error) {
 		if w := j.options.Start.Find(name); w != nil {
 			w.Sparse = true
 		}
+	}
+	return nil
+}
+
+// checkForm refuses, before any list is read, what would give weights that Moses cannot decode with.
+func (j *job) checkForm() error {
+	j.options.ForMoses = j.to == "moses"
+	start := j.options.Start
+	dividesByLength := func(w weights.Weight) bool { return w.LengthPower != 0 }
+	switch {
+	case !j.options.ForMoses:
+		return nil
+	case len(j.options.Normalize) > 0 || slices.ContainsFunc(start, dividesByLength):
+		return cli.Usagef("Moses' form cannot say that a feature is divided by the length; use --to json")
+	case start == nil || start.Find(weights.DecoderScore) != nil || start.Find(weights.WordCount) != nil:
+		return cli.Usagef("Moses has no DecoderScore or WordCount to decode with; start from its own weights " +
+			"with --init moses.ini, or write weights for combine with --to json")
 	}
 	return nil
 }

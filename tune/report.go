@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/shortlist-mt/shortlist/internal/cli"
 	"github.com/shortlist-mt/shortlist/internal/testset"
 	"github.com/shortlist-mt/shortlist/pkg/tune"
 	"github.com/shortlist-mt/shortlist/pkg/weights"
@@ -66,21 +65,17 @@ func (j *job) notes(r *tune.Result) notes {
 	return n
 }
 
-// mosesForm says what that form cannot hold, or Moses cannot use.
+// mosesForm says what that form cannot hold.
 func (j *job) mosesForm(ws weights.Weights) ([]byte, error) {
 	var sparse []string
 	for _, w := range ws {
-		switch {
-		case w.LengthPower != 0:
-			return nil, cli.Usagef("Moses' form cannot say that %s is divided by the length; use --to json", w.Name)
-		case w.Name == weights.DecoderScore || w.Name == weights.WordCount:
-			j.cmd.Warnf("combine reads the weight of %s, but Moses has no such feature; for weights to decode with, use --init moses.ini", w.Name)
-		case w.Sparse && !strings.Contains(w.Name, "_"):
+		if w.Sparse && !strings.Contains(w.Name, "_") {
 			sparse = append(sparse, w.Name)
 		}
 	}
 	if sparse != nil {
-		j.cmd.Warnf("Moses' form cannot say that a name without an underscore is sparse; give combine --sparse %.200s", strings.Join(sparse, ","))
+		j.cmd.Warnf("Moses' form cannot say that a name without an underscore is sparse; give combine --sparse %.200s",
+			strings.Join(sparse, ","))
 	}
 	return ws.AppendMoses(nil)
 }

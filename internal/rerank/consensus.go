@@ -56,7 +56,11 @@ func (c *Consensus) score(b *filter.Batch, first int, list []record.Record) erro
 	}
 	expected, err := expect(c.Metric, texts, softmax(scores, c.Scale))
 	for i, score := range expected {
-		list[i].Total = record.NewNumber(math.Round(score*1e8) / 1e8) // equal texts must tie
+		score = math.Round(score*1e8) / 1e8 // equal texts must tie
+		if math.IsNaN(score) || math.IsInf(score, 0) {
+			return b.Errorf(first+i, "the expected score is too large to be a number; scale down the sum in --metric")
+		}
+		list[i].Total = record.NewNumber(score)
 		list[i].AddFeature(c.Name, list[i].Total)
 	}
 	return err

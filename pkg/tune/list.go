@@ -40,11 +40,10 @@ func (l *list) fillTotals(totals []float32, weights []float64) {
 	}
 }
 
-// best returns the hypothesis that combine would rank first. Totals that differ
-// by no more than the rounding of their features are ties.
-func (l *list) best(weights []float64) int {
+// exactTotals returns the totals in float64, and how far the rounding of their features may have moved each.
+func (l *list) exactTotals(weights []float64) (totals, slack []float64) {
 	const rounding = 0x1p-24
-	totals, slack := make([]float64, l.size), make([]float64, l.size)
+	totals, slack = make([]float64, l.size), make([]float64, l.size)
 	for k, c := range l.columns {
 		for h, value := range l.values[k*l.size:][:l.size] {
 			term := weights[c] * float64(value)
@@ -52,6 +51,13 @@ func (l *list) best(weights []float64) int {
 			slack[h] += rounding * math.Abs(term)
 		}
 	}
+	return totals, slack
+}
+
+// best returns the hypothesis that combine would rank first. Totals that differ
+// by no more than the rounding of their features are ties.
+func (l *list) best(weights []float64) int {
+	totals, slack := l.exactTotals(weights)
 	best := 0
 	for h, total := range totals {
 		if total-slack[h] > totals[best]+slack[best] {
@@ -80,17 +86,23 @@ func firstMax(totals []float32) int {
 }
 
 // deviation returns the standard deviation of the values.
-func deviation(values []float32) float64 {
+func deviation[T float32 | float64](values []T) float64 {
 	return math.Sqrt(covariance(values, values))
 }
 
-func covariance(a, b []float32) float64 {
-	var sumA, sumB, products float64
+// covariance takes the means off first: the shorter formula rounds the variance of equal values to below 0.
+func covariance[T float32 | float64](a, b []T) float64 {
+	meanA, meanB, products := mean(a), mean(b), 0.0
 	for h := range a {
-		sumA += float64(a[h])
-		sumB += float64(b[h])
-		products += float64(a[h]) * float64(b[h])
+		products += (float64(a[h]) - meanA) * (float64(b[h]) - meanB)
 	}
-	n := float64(len(a))
-	return (products - sumA*sumB/n) / n
+	return products / float64(len(a))
+}
+
+func mean[T float32 | float64](values []T) float64 {
+	sum := 0.0
+	for _, value := range values {
+		sum += float64(value)
+	}
+	return sum / float64(len(values))
 }

@@ -18,6 +18,9 @@ type Options struct {
 	Drop      []string           // features that get the weight 0
 	Normalize map[string]float64 // powers of the length, from 0 to 10, to divide features by, besides those in Start
 
+	// ForMoses asks for weights that Moses can decode with: those in Start, and those of sparse features.
+	ForMoses bool
+
 	Method string // "smooth" (the default), "simplex" or "mert"
 	Starts int    // how many searches to run; 20 if 0
 	Seed   uint64
@@ -46,11 +49,24 @@ func (o *Options) check() error {
 		}
 	}
 	for _, name := range o.Fix {
-		if slices.Contains(o.Drop, name) {
+		if o.drops(name) {
 			return fmt.Errorf("%s cannot be both fixed and dropped", name)
 		}
 	}
 	return nil
+}
+
+func (o *Options) drops(name string) bool {
+	return slices.Contains(o.Drop, name)
+}
+
+// recovery returns that of the unprinted features which the starting weights need.
+func (o *Options) recovery() *weights.Recovery {
+	needed := slices.ContainsFunc(o.Start, func(w weights.Weight) bool { return w.Unprinted() && !o.drops(w.Name) })
+	if !needed {
+		return nil
+	}
+	return o.Start.Recovery()
 }
 
 func (o *Options) lengthPower(name string) float64 {

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/shortlist-mt/shortlist/pkg/record"
 	"github.com/shortlist-mt/shortlist/pkg/weights"
 )
 
@@ -22,28 +21,39 @@ type plan struct {
 	written  []*feature
 	spreads  []float64 // by column: its mean standard deviation in the lists where it varies
 	reach    []int     // by column: the number of lists in which it varies
+	peaks    []float64 // by column: its largest difference
 	warnings []string
+
+	startCut bool // some starting weights were dropped
+
+	// The starting weights ranked by dropped features alone. What is left of them
+	// would keep the lists in the order that those gave, so it is nothing to fall back on.
+	startDropped bool
 }
 
 func (p *Problem) newPlan() (*plan, error) {
 	pl := &plan{Problem: p, spreads: make([]float64, p.columns), reach: make([]int, p.columns)}
+	pl.peaks = make([]float64, p.columns)
 	for _, l := range p.lists {
 		for k, c := range l.columns {
+			values := l.values[k*l.size:][:l.size]
 			pl.reach[c]++
-			pl.spreads[c] += (deviation(l.values[k*l.size:][:l.size]) - pl.spreads[c]) / float64(pl.reach[c])
+			pl.spreads[c] += (deviation(values) - pl.spreads[c]) / float64(pl.reach[c])
+			pl.peaks[c] = max(pl.peaks[c], float64(slices.Max(values)), -float64(slices.Min(values)))
 		}
 	}
 	pl.written = slices.DeleteFunc(slices.Clone(p.features), pl.leavesOut)
-	if err := pl.checkNames(); err != nil {
+	if err := p.checkStart(); err != nil {
+		return nil, &RecordError{Err: err}
+	}
+	if err := cmp.Or(pl.checkNames(), pl.checkForMoses(), pl.checkDropped()); err != nil {
 		return nil, err
 	}
-	if err := pl.setOrigin(); err != nil {
-		return nil, &RecordError{Err: err}
-	}
-	if err := pl.checkAbsent(); err != nil {
-		return nil, &RecordError{Err: err}
-	}
+	pl.setOrigin()
 	pl.setAxes()
+	if err := pl.checkScales(); err != nil {
+		return nil, &RecordError{Err: err}
+	}
 	return pl, nil
 }
 
@@ -51,10 +61,15 @@ func (pl *plan) warnf(format string, args ...any) {
 	pl.warnings = append(pl.warnings, fmt.Sprintf(format, args...))
 }
 
-// leavesOut reports whether a feature is DecoderScore or WordCount, and not wanted.
+// leavesOut reports whether a feature is to have no weight: DecoderScore or WordCount
+// where they are not wanted, or a dropped feature that Moses does not have.
 func (pl *plan) leavesOut(f *feature) bool {
 	switch {
-	case !f.derived || pl.options.Start.Find(f.Name) != nil:
+	case pl.options.Start.Find(f.Name) != nil:
+		return false
+	case pl.options.ForMoses:
+		return f.derived || pl.options.drops(f.Name)
+	case !f.derived:
 		return false
 	case f.Name == weights.DecoderScore:
 		return pl.options.Start != nil
@@ -62,7 +77,7 @@ func (pl *plan) leavesOut(f *feature) bool {
 		return false
 	}
 	return slices.ContainsFunc(pl.features, func(other *feature) bool {
-		return !other.derived && !slices.Contains(pl.options.Drop, other.Name) && pl.proportional(other.first, f.first)
+		return !other.derived && !pl.options.drops(other.Name) && pl.proportional(other.first, f.first)
 	})
 }
 
@@ -90,8 +105,11 @@ func (o *Options) named() []string {
 
 func (pl *plan) checkNames() error {
 	for _, name := range pl.options.named() {
-		if !slices.Contains(pl.written, pl.byName[name]) && pl.options.Start.Find(name) == nil {
-			return fmt.Errorf("there is no feature %q to fix, drop or normalise; the lists have %s", name, nameSome(pl.written))
+		f := pl.byName[name]
+		known := slices.Contains(pl.written, f) || f != nil && pl.options.drops(name)
+		if !known && pl.options.Start.Find(name) == nil {
+			return fmt.Errorf("there is no feature %q to fix, drop or normalise; the lists have %s",
+				name, nameSome(pl.written))
 		}
 	}
 	return nil
@@ -110,48 +128,12 @@ func nameSome(features []*feature) string {
 	return strings.Join(names, ", ")
 }
 
-func (pl *plan) setOrigin() error {
-	pl.origin = make([]float64, pl.columns)
-	score := pl.byName[weights.DecoderScore]
-	if pl.options.Start == nil && score != nil {
-		pl.origin[score.first] = 1
-	}
-	for _, w := range pl.options.Start {
-		if f := pl.byName[w.Name]; f != nil && len(w.Values) != len(f.Values) {
-			return fmt.Errorf("the feature %s has %d values here and %d in the starting weights; start from weights for lists like these", w.Name, len(f.Values), len(w.Values))
-		} else if f != nil {
-			copy(pl.origin[f.first:], w.Values)
-		}
-	}
-	for _, name := range pl.options.Drop {
-		f := pl.byName[name]
-		if f == nil {
-			continue
-		}
-		clear(pl.origin[f.first:][:len(f.Values)])
-		if !f.derived && slices.Contains(pl.written, score) && !slices.Contains(pl.options.Drop, weights.DecoderScore) {
-			pl.warnf("%s is dropped, but if it is one of the decoder's features, DecoderScore still contains it; start from the decoder's weights with --init", name)
-		}
-	}
-	return nil
-}
-
-// checkAbsent holds the starting weights of features that no record has to the rules of combine.
-func (pl *plan) checkAbsent() error {
-	absent := weights.NewCombiner(pl.named(pl.origin)[len(pl.written):])
-	if _, _, err := absent.Total(&record.Record{}); err != nil {
-		return fmt.Errorf("%w; or leave it out with --drop", err)
-	}
-	pl.warnings = append(pl.warnings, absent.Warnings(&record.Record{})...)
-	return nil
-}
-
 // setAxes gives an axis to each column that is free and can change a ranking.
 func (pl *plan) setAxes() {
 	var constant []*feature
 	pl.step = cmp.Or(pl.spreadOf(pl.origin), 1)
 	for _, f := range pl.written {
-		if slices.Contains(pl.options.Fix, f.Name) || slices.Contains(pl.options.Drop, f.Name) {
+		if !pl.isFree(f) {
 			continue
 		}
 		before := len(pl.axes)
@@ -160,7 +142,7 @@ func (pl *plan) setAxes() {
 				pl.axes = append(pl.axes, axis{column: c, unit: pl.step / pl.spreads[c]})
 			}
 		}
-		if len(pl.axes) == before && f.Name != weights.WordCount {
+		if len(pl.axes) == before && f.Name != weights.WordCount && !f.Unprinted() {
 			constant = append(constant, f)
 		}
 	}
@@ -179,38 +161,40 @@ func (pl *plan) setAxes() {
 func (pl *plan) spreadOf(weights []float64) float64 {
 	var spreads []float64
 	for _, l := range pl.lists {
-		totals := make([]float32, l.size)
-		l.fillTotals(totals, weights)
-		if spread := deviation(totals); spread > 0 && !math.IsInf(spread, 0) {
+		totals, _ := l.exactTotals(weights)
+		if spread := deviation(totals); spread > 0 {
 			spreads = append(spreads, spread)
 		}
 	}
 	if spreads == nil {
 		return 0
 	}
-	slices.Sort(spreads)
-	return spreads[len(spreads)/2]
+	return median(spreads)
 }
 
-// named returns the weights by feature, followed by starting weights for features that the lists lack.
-func (pl *plan) named(columns []float64) weights.Weights {
-	var ws weights.Weights
+// checkScales refuses features whose sizes would take the searches, which work in float32, out of its range.
+func (pl *plan) checkScales() error {
+	const limit = 1e32 // leaves room for a search to go far, and for a sum of many columns
 	for _, f := range pl.written {
-		w := f.Weight
-		w.Values, w.Sparse = columns[f.first:][:len(f.Values)], f.records < pl.hypotheses
-		if start := pl.options.Start.Find(f.Name); start != nil && start.Sparse {
-			w.Sparse = true
+		for c := f.first; c < f.first+len(f.Values); c++ {
+			weight := math.Abs(pl.origin[c])
+			if pl.isFree(f) && pl.reach[c] > 0 {
+				weight += pl.step / pl.spreads[c]
+			}
+			if weight == 0 || pl.reach[c] == 0 {
+				continue
+			}
+			largest := weight * max(1, pl.peaks[c]) * max(1, 1/pl.step)
+			if !(largest < limit && weight > 1/limit && pl.spreads[c] > 1/limit) {
+				return fmt.Errorf("%s is out of scale: it differs by about %.2g within a list, and the starting "+
+					"totals by %.2g; rescale it or its weight, or take its logarithm", f.Name, pl.spreads[c], pl.step)
+			}
 		}
-		ws = append(ws, w)
 	}
-	for _, w := range pl.options.Start {
-		if pl.byName[w.Name] != nil {
-			continue
-		}
-		if slices.Contains(pl.options.Drop, w.Name) {
-			w.Values = make([]float64, len(w.Values))
-		}
-		ws = append(ws, w)
-	}
-	return ws
+	return nil
+}
+
+func (pl *plan) isFree(f *feature) bool {
+	start := pl.options.Start.Find(f.Name)
+	return !slices.Contains(pl.options.Fix, f.Name) && !pl.options.drops(f.Name) && (start == nil || !start.Untuneable)
 }

@@ -9,6 +9,7 @@ package tune
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -22,11 +23,13 @@ import (
 
 // A Problem holds the features and the statistics of a development set, at four bytes a number.
 type Problem struct {
-	metric  *metric.Metric
-	options Options
+	metric   *metric.Metric
+	options  Options
+	recovery *weights.Recovery
 
 	lists      []*list
 	hypotheses int
+	words      int        // in all of them
 	features   []*feature // in the order of their first appearance
 	byName     map[string]*feature
 	columns    int // one for each value of each feature
@@ -67,7 +70,8 @@ const maxValue = 1e18
 // NewProblem returns a problem without lists.
 func NewProblem(m *metric.Metric, options Options) (*Problem, error) {
 	options.Method, options.Starts = cmp.Or(options.Method, "smooth"), cmp.Or(options.Starts, defaultStarts)
-	return &Problem{metric: m, options: options, byName: map[string]*feature{}}, options.check()
+	p := &Problem{metric: m, options: options, recovery: options.recovery(), byName: map[string]*feature{}}
+	return p, options.check()
 }
 
 // Add takes in the hypotheses of one sentence, with their statistics from
@@ -78,10 +82,17 @@ func (p *Problem) Add(records []record.Record, stats []float64) error {
 	if len(stats) != size*p.metric.Size() {
 		return fmt.Errorf("%d statistics do not fit %d hypotheses", len(stats), size)
 	}
+	if slices.ContainsFunc(stats, func(v float64) bool { return !(math.Abs(v) <= maxValue) }) {
+		return errors.New("a statistic of the metric is too large to tune on, or is not a number")
+	}
+	records, unrecovered := p.completed(records)
 	for h := range records {
 		if err := p.addRecord(&records[h], h, size); err != nil {
 			return &RecordError{h, err}
 		}
+	}
+	if unrecovered != nil {
+		return &RecordError{0, unrecovered}
 	}
 	l := p.takeTable(size)
 	l.stats = make([]float32, len(stats))
@@ -94,8 +105,21 @@ func (p *Problem) Add(records []record.Record, stats []float64) error {
 	return nil
 }
 
+// completed returns the records with the features that Moses does not print. The caller's stay as they are.
+func (p *Problem) completed(records []record.Record) ([]record.Record, error) {
+	if p.recovery == nil {
+		return records, nil
+	}
+	records = slices.Clone(records)
+	for h := range records {
+		records[h].Features = slices.Clip(records[h].Features)
+	}
+	return records, p.recovery.Complete(records)
+}
+
 func (p *Problem) addRecord(r *record.Record, h, size int) (err error) {
 	words := textio.CountWords(r.Text)
+	p.words += words
 	set := func(name string, derived bool, values ...record.Number) {
 		f := p.feature(name, len(values))
 		if len(values) != len(f.Values) {
@@ -143,10 +167,12 @@ func (p *Problem) column(c, size int) []float64 {
 
 // takeTable empties the table into a list.
 func (p *Problem) takeTable(size int) *list {
+	const roundingError = 1e-11 // a weight that magnified such differences would drown the others in combine's totals
 	l := &list{size: size}
 	slices.Sort(p.used)
 	for _, c := range p.used {
-		if slices.Min(p.table[c]) != slices.Max(p.table[c]) {
+		lowest, highest := slices.Min(p.table[c]), slices.Max(p.table[c])
+		if highest-lowest > roundingError*max(highest, -lowest) {
 			l.columns = append(l.columns, int32(c))
 		}
 	}

@@ -27,9 +27,12 @@ type fold struct {
 func (pl *plan) smooth() estimate {
 	stake := pl.newSearch(everySentence, 0).newSmoothing().stake()
 	pulls := floats.ScaleTo(make([]float64, len(pullShares)), stake, pullShares)
-	if !pl.canValidate() || !(stake > 0) {
-		point := pl.newSearch(everySentence, 0).newSmoothing().path(pulls)[len(pulls)-1]
-		return estimate{point, func(int) []float64 { return point }}
+	if !(stake > 0) { // there is no slope to climb
+		origin := make([]float64, len(pl.axes))
+		return estimate{origin, func(int) []float64 { return origin }}
+	}
+	if !pl.canValidate() {
+		return estimate{point: pl.newSearch(everySentence, 0).newSmoothing().path(pulls)[len(pulls)-1]}
 	}
 	folds := pl.searchFolds(pulls)
 	shares := make([]float64, len(pulls))

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"sync"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/shortlist-mt/shortlist/internal/parallel"
 	"github.com/shortlist-mt/shortlist/pkg/metric"
 	"github.com/shortlist-mt/shortlist/pkg/weights"
@@ -48,48 +50,83 @@ const (
 )
 
 // Tune returns weights that score no worse on the lists than the starting
-// weights. The result depends on the seed, but not on the number of threads.
+// weights. The default method keeps those unless lists that it has not seen
+// show a gain that is clear of its noise. Neither holds if all that the start
+// ranked by is dropped. The result depends on the seed, but not on the number of threads.
 func (p *Problem) Tune() (*Result, error) {
 	if p.hypotheses == 0 {
 		return nil, errors.New("there are no hypotheses to tune on")
+	}
+	if p.words == 0 {
+		return nil, &RecordError{Err: errors.New("every hypothesis is empty; check the decoder that made the lists")}
 	}
 	pl, err := p.newPlan()
 	if err != nil {
 		return nil, err
 	}
 	before := pl.choices(pl.origin)
-	r := &Result{Weights: pl.named(pl.origin), Before: pl.score(before), After: pl.score(before), Influence: pl.influence(pl.origin)}
-	if len(pl.axes) == 0 {
+	r := &Result{Weights: pl.named(pl.origin), Before: pl.score(before), Influence: pl.influence(pl.origin)}
+	r.After = r.Before
+	switch {
+	case !(math.Abs(r.Before) <= maxValue):
+		return nil, errors.New("the objective is too large to tune for; scale its factors down")
+	case len(pl.axes) == 0:
 		pl.warnf("no weight is free to change the ranking, so the starting weights are kept")
-	} else {
-		pl.improve(r, before)
+	case pl.isCautious() && !pl.canValidate():
+		pl.warnf("under %d lists are too few to cross-validate, so the starting weights are kept; "+
+			"--method mert fits them regardless", fewestToValidate)
+	default:
+		if err := pl.improve(r, before); err != nil {
+			return nil, err
+		}
 	}
 	r.Warnings = pl.warnings
 	return r, nil
 }
 
-func (pl *plan) improve(r *Result, before [][]float64) {
+func (pl *plan) improve(r *Result, before [][]float64) error {
 	e := methods[pl.options.Method](pl)
+	tuned := pl.tidy(pl.weights(e.point))
+	if !(floats.Norm(tuned, 1) <= math.MaxFloat64) {
+		return &RecordError{Err: errors.New("the search ended in weights that are not numbers; rescale the features")}
+	}
 	if pl.canValidate() {
 		r.CrossValidated = new(metric.Compare(pl.metric, pl.heldOutChoices(e), before, resamples, pl.options.Seed))
-	} else {
-		pl.warnf("under %d lists are too few to cross-validate, and the weights may not hold on other text", fewestToValidate)
 	}
-	tuned := pl.tidy(pl.weights(e.point))
 	after := pl.score(pl.choices(tuned))
-	switch gain := func(score float64) float64 { return pl.metric.Sign() * (score - r.Before) }; {
-	case !(gain(after) > 0):
+	switch {
+	case pl.metric.Sign()*(after-r.Before) <= 0 && !pl.startDropped:
 		pl.warnf("tuning gains nothing on these lists, so the starting weights are kept")
-		return
-	case r.CrossValidated == nil || gain(r.CrossValidated.Score) > 0:
-	case pl.options.Method == "smooth":
-		pl.warnf("tuning gains nothing on lists that it has not seen, so the starting weights are kept; the simplex and mert methods fit them regardless")
-		return
+		return nil
+	case r.CrossValidated == nil:
+		pl.warnf("under %d lists are too few to cross-validate, and the weights may not hold on other text",
+			fewestToValidate)
+	case pl.isClearGain(r.CrossValidated) || pl.startDropped:
+	case pl.isCautious():
+		pl.warnf("tuning shows no clear gain on lists that it has not seen, so the starting weights are kept; " +
+			"--method mert fits them regardless")
+		return nil
 	default:
-		pl.warnf("tuning gains nothing on lists that it has not seen; expect the starting weights to do as well on other text")
+		pl.warnf("tuning shows no clear gain on lists that it has not seen; " +
+			"the starting weights may do as well on other text")
 	}
 	r.Weights, r.After, r.Influence = pl.named(tuned), after, pl.influence(tuned)
 	pl.checkCollapse(r.Influence)
+	return nil
+}
+
+// isCautious reports whether the starting weights stay unless there is a clear gain.
+func (pl *plan) isCautious() bool {
+	return pl.options.Method == "smooth" && !pl.startDropped
+}
+
+// isClearGain reports whether the whole interval of the difference is on the side of a gain.
+// A start that has lost a feature is no longer a proven system, so against that any gain will do.
+func (pl *plan) isClearGain(c *metric.Comparison) bool {
+	if pl.startCut {
+		return pl.metric.Sign()*(c.Score-c.Baseline) > 0
+	}
+	return min(pl.metric.Sign()*c.DifferenceInterval[0], pl.metric.Sign()*c.DifferenceInterval[1]) > 0
 }
 
 func (pl *plan) canValidate() bool {

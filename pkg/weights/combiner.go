@@ -2,7 +2,6 @@ package weights
 
 import (
 	"errors"
-	"fmt"
 	"math"
 
 	"github.com/shortlist-mt/shortlist/internal/textio"
@@ -31,7 +30,7 @@ func NewCombiner(ws Weights) *Combiner {
 	c := &Combiner{terms: make([]term, len(ws)), byName: make(map[string]*term, len(ws))}
 	for i := range ws {
 		w := &c.terms[i]
-		*w = term{ws[i], !ws[i].Sparse && !ws[i].unprinted() && ws[i].matters()}
+		*w = term{ws[i], !ws[i].Sparse && !ws[i].Unprinted() && ws[i].matters()}
 		c.byName[w.Name] = w
 		if w.required {
 			c.required++
@@ -39,7 +38,7 @@ func NewCombiner(ws Weights) *Combiner {
 		if w.Name == DecoderScore || w.Name == WordCount {
 			c.derived = append(c.derived, w)
 		}
-		if w.unprinted() && !w.Sparse && w.matters() {
+		if w.Unprinted() && !w.Sparse && w.matters() {
 			c.unprinted = append(c.unprinted, w)
 		}
 		c.countWords = c.countWords || w.Name == WordCount || w.LengthPower != 0
@@ -49,7 +48,7 @@ func NewCombiner(ws Weights) *Combiner {
 
 // Total returns the weighted sum of r's features. It is an error if a feature
 // has the wrong number of values, or is absent though its weight is neither 0
-// nor sparse. Moses' unprinted UnknownWordPenalty0 may be absent.
+// nor sparse. Moses' unprinted features may be absent; a [Recovery] adds them.
 //
 // clean is false if Warnings has something to say about r.
 func (c *Combiner) Total(r *record.Record) (total float64, clean bool, err error) {
@@ -74,10 +73,8 @@ func (c *Combiner) Total(r *record.Record) (total float64, clean bool, err error
 		clean = clean && r.Feature(w.Name) != nil
 	}
 	switch {
-	case s.err != nil:
-		return 0, false, s.err
-	case s.required < c.required:
-		return 0, false, c.explainAbsence(r)
+	case s.misfit || s.required < c.required:
+		return 0, false, c.explainMismatch(r)
 	case math.IsInf(s.total, 0) || math.IsNaN(s.total):
 		return 0, false, errors.New("the weighted sum is too large to be a number; scale the weights down")
 	}
@@ -103,12 +100,12 @@ func derive(name string, r *record.Record, words int) record.Number {
 type sum struct {
 	total           float64
 	words, required int
-	err             error
+	misfit          bool
 }
 
 func (s *sum) add(w *term, values []record.Number) {
 	if len(values) != len(w.Values) {
-		s.err = fmt.Errorf("the feature %s has %d values here and %d in the weights; tune on lists like these", w.Name, len(values), len(w.Values))
+		s.misfit = true
 		return
 	}
 	product := 0.0
@@ -124,25 +121,13 @@ func (s *sum) add(w *term, values []record.Number) {
 	}
 }
 
-func (c *Combiner) explainAbsence(r *record.Record) error {
-	for i := range c.terms {
-		switch w := &c.terms[i]; {
-		case !w.required || w.Name == WordCount || r.Feature(w.Name) != nil:
-		case w.Name != DecoderScore:
-			return fmt.Errorf("%s has a weight, but the record lacks that feature; add it first, or name it with --sparse if it may be absent", w.Name)
-		case !r.Score.IsSet():
-			return errors.New("DecoderScore has a weight, but the record has no score; tune on lists like these")
-		}
-	}
-	return errors.New("the record repeats a feature")
-}
-
 // Warnings describes where the weights and r differ without its being an error.
 func (c *Combiner) Warnings(r *record.Record) []string {
 	var warnings []string
 	for _, w := range c.unprinted {
 		if r.Feature(w.Name) == nil {
-			warnings = append(warnings, w.Name+" has a weight, but Moses does not print that feature; recover it with nbest-read --decoder-weights")
+			warnings = append(warnings, w.Name+" has a weight, but Moses does not print that feature; "+
+				"recover it with nbest-read --decoder-weights")
 		}
 	}
 	for _, f := range r.Features {

@@ -44,10 +44,32 @@ func parseDocument(document member) (Weights, int, error) {
 	if err != nil {
 		return nil, offset, err
 	}
-	if err := ws.markSparse(fields["sparse"].value); err != nil {
-		return nil, fields["sparse"].offset, err
+	for _, flag := range flags {
+		if err := ws.mark(flag, fields[flag.field].value); err != nil {
+			return nil, fields[flag.field].offset, err
+		}
+	}
+	if decoder, found := fields["decoder"]; found {
+		if offset, err := ws.keepDecoder(decoder); err != nil {
+			return nil, offset, err
+		}
 	}
 	return ws, fields["normalize"].offset, ws.setPowers(fields["normalize"].value)
+}
+
+// keepDecoder gives the unprinted features the decoder's weights, which are in the form of a whole file.
+func (ws Weights) keepDecoder(document member) (offset int, err error) {
+	inner, _, _ := document.members()
+	if slices.ContainsFunc(inner, func(m member) bool { return m.name == "decoder" }) {
+		return document.offset, errors.New(`"decoder" must hold a decoder's weights alone`)
+	}
+	decoder, offset, err := parseDocument(document)
+	for i := range ws {
+		if ws[i].Unprinted() && len(decoder) > 0 {
+			ws[i].DecodedWith = decoder
+		}
+	}
+	return offset, err
 }
 
 // members returns those of an object, in order. Its JSON is known to be valid.
@@ -91,21 +113,32 @@ func parseValues(object member) (Weights, int, error) {
 	return ws, 0, nil
 }
 
-func (ws Weights) markSparse(list json.RawMessage) error {
+// A flag is a property of weights that a file gives as an array of their names.
+type flag struct {
+	field string
+	of    func(*Weight) *bool
+}
+
+var flags = []flag{
+	{"sparse", func(w *Weight) *bool { return &w.Sparse }},
+	{"untuneable", func(w *Weight) *bool { return &w.Untuneable }},
+}
+
+func (ws Weights) mark(f flag, list json.RawMessage) error {
 	var names []string
 	if list != nil && json.Unmarshal(list, &names) != nil {
-		return errors.New(`"sparse" must be an array of names`)
+		return fmt.Errorf("%q must be an array of names", f.field)
 	}
-	sparse := make(map[string]bool, len(names))
+	listed := make(map[string]bool, len(names))
 	for _, name := range names {
-		sparse[name] = true
+		listed[name] = true
 	}
 	for i := range ws {
-		ws[i].Sparse = sparse[ws[i].Name]
-		delete(sparse, ws[i].Name)
+		*f.of(&ws[i]) = listed[ws[i].Name]
+		delete(listed, ws[i].Name)
 	}
-	if i := slices.IndexFunc(names, func(name string) bool { return sparse[name] }); i >= 0 {
-		return fmt.Errorf(`"sparse" names %.40q, which has no weight`, names[i])
+	if i := slices.IndexFunc(names, func(name string) bool { return listed[name] }); i >= 0 {
+		return fmt.Errorf("%q names %.40q, which has no weight", f.field, names[i])
 	}
 	return nil
 }
@@ -135,8 +168,9 @@ func (ws Weights) setPowers(object json.RawMessage) error {
 // it is a struct or a map, follow them; readers ignore those.
 func (ws Weights) AppendJSON(dst []byte, notes any) ([]byte, error) {
 	var rest struct {
-		Sparse    []string           `json:"sparse,omitempty"`
-		Normalize map[string]float64 `json:"normalize,omitempty"`
+		Sparse     []string           `json:"sparse,omitempty"`
+		Normalize  map[string]float64 `json:"normalize,omitempty"`
+		Untuneable []string           `json:"untuneable,omitempty"`
 	}
 	rest.Normalize = map[string]float64{}
 	var values objectBuilder
@@ -149,6 +183,9 @@ func (ws Weights) AppendJSON(dst []byte, notes any) ([]byte, error) {
 		if w.Sparse {
 			rest.Sparse = append(rest.Sparse, w.Name)
 		}
+		if w.Untuneable {
+			rest.Untuneable = append(rest.Untuneable, w.Name)
+		}
 		if w.LengthPower != 0 {
 			rest.Normalize[w.Name] = w.LengthPower
 		}
@@ -156,6 +193,11 @@ func (ws Weights) AppendJSON(dst []byte, notes any) ([]byte, error) {
 	document := objectBuilder{members: fmt.Appendf(nil, `"weights":{%s}`, values.members), err: values.err}
 	document.merge(rest)
 	document.merge(notes)
+	if slices.ContainsFunc(ws, func(w Weight) bool { return w.DecodedWith != nil }) {
+		decoder, err := ws.Decoder().AppendJSON(nil, nil)
+		document.err = errors.Join(document.err, err)
+		document.merge(map[string]json.RawMessage{"decoder": decoder})
+	}
 	return fmt.Appendf(dst, "{%s}\n", document.members), document.err
 }
 

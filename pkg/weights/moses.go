@@ -11,20 +11,29 @@ import (
 )
 
 // parseMoses reads the [weight] section of a moses.ini, or such lines alone.
+// It reads the sparse weights that [weight-file] names with load.
 // On an error it also returns the number of the line.
-func parseMoses(file string) (Weights, int, error) {
+func parseMoses(file string, load loader) (Weights, int, error) {
 	var ws Weights
 	places := map[string]int{}
+	features := featureSection{unnamed: map[string]int{}}
 	section, number := "[weight]", 0
 	for line := range strings.Lines(file) {
 		number++
 		line, _, _ = strings.Cut(strings.ReplaceAll(line, "\t", " "), " #")
 		line = textio.Trim(line)
-		if strings.HasPrefix(line, "[") && strings.HasSuffix(line, "]") {
-			section = strings.ToLower(strings.ReplaceAll(line, " ", ""))
+		name, _, closed := strings.Cut(line, "]")
+		switch {
+		case line == "":
+			continue
+		case line[0] == '[' && closed:
+			section = strings.ToLower(strings.ReplaceAll(name, " ", "")) + "]"
+			continue
+		case section == "[feature]":
+			features.add(line)
 			continue
 		}
-		found, err := parseSectionLine(section, line)
+		found, err := parseSectionLine(section, line, load)
 		if err != nil {
 			return nil, number, err
 		}
@@ -32,21 +41,24 @@ func parseMoses(file string) (Weights, int, error) {
 			if at, repeated := places[w.Name]; !repeated {
 				places[w.Name], ws = len(ws), append(ws, w)
 			} else if !slices.Equal(ws[at].Values, w.Values) {
-				return nil, number, fmt.Errorf("%.40q appears twice, with different weights; remove one (Moses would use the later)", w.Name)
+				return nil, number, fmt.Errorf("%.40q appears twice, with different weights; remove one (Moses would "+
+					"use the later), or put the values of one feature on one line", w.Name)
 			}
 		}
 	}
-	return ws, 0, nil
+	return features.apply(ws), 0, nil
 }
 
-func parseSectionLine(section, line string) (Weights, error) {
+func parseSectionLine(section, line string, load loader) (Weights, error) {
 	switch {
-	case line == "":
-		return nil, nil
 	case section == "[weight]" || section == "[weights]":
 		return parseWeightLine(line)
+	case section == "[weight-file]" && load != nil:
+		return load(line)
 	case section == "[weight-file]":
 		return nil, errors.New("some weights are in another file; move its lines under [weight]")
+	case section == "[weight-overwrite]" || section == "[weight-add]":
+		return nil, fmt.Errorf("%s changes the weights; make those changes under [weight]", section)
 	case strings.HasPrefix(section, "[weight-"):
 		return nil, fmt.Errorf("%.40s is the form of Moses 1, which names no features; write lines such as \"lm= 0.5\" under [weight]", section)
 	}
@@ -68,7 +80,8 @@ func parseWeightLine(line string) (Weights, error) {
 		case named && name != "" || !named && len(ws) == 0 && err != nil:
 			ws = append(ws, Weight{Name: name, Sparse: strings.Contains(name, "_")})
 		case len(ws) == 0:
-			return nil, errors.New("the line names no feature; write weights as \"LM0= 0.5\"")
+			return nil, errors.New(`the line names no feature, like mert's weights.txt; use the moses.ini that ` +
+				`mert-moses.pl makes of that, or write weights as "LM0= 0.5"`)
 		case err != nil:
 			return nil, fmt.Errorf("in the weight of %.40q, %w; write weights as \"TM0= 0.5 -0.25\"", ws[len(ws)-1].Name, err)
 		default:
@@ -101,7 +114,7 @@ func splitNames(line string) []string {
 func (ws Weights) AppendMoses(dst []byte) ([]byte, error) {
 	dst = append(dst, "[weight]\n"...)
 	for _, w := range ws {
-		if word, _ := textio.NextWord(w.Name); word != w.Name || word == "" || word[0] == '#' {
+		if word, _ := textio.NextWord(w.Name); word != w.Name || word == "" || word[0] == '#' || word[0] == '[' {
 			return nil, fmt.Errorf("the name %q cannot stand in Moses' form; write the weights as JSON", w.Name)
 		}
 		dst = append(append(dst, w.Name...), '=')

@@ -3,6 +3,7 @@
 package weights
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -31,6 +32,12 @@ type Weight struct {
 
 	// LengthPower divides the feature by this power of the hypothesis' length.
 	LengthPower float64
+
+	// Untuneable says that Moses was told not to tune the feature, and so does not print it.
+	Untuneable bool
+
+	// DecodedWith holds, for an unprinted feature, the decoder's weights, by which a [Recovery] finds it.
+	DecodedWith Weights
 }
 
 // Find returns the weight of that name, or nil.
@@ -56,27 +63,44 @@ func (w *Weight) matters() bool {
 	return slices.ContainsFunc(w.Values, func(v float64) bool { return v != 0 })
 }
 
-// unprinted reports whether Moses weights the feature but leaves it out of its lists.
-func (w *Weight) unprinted() bool {
-	return strings.HasPrefix(w.Name, "UnknownWordPenalty")
+// Load reads a file of weights in either form, with the sparse weights that a moses.ini names under [weight-file].
+func Load(path string) (Weights, error) {
+	return load(path, loadSparse)
 }
 
-// Load reads a file of weights in either form.
-func Load(path string) (Weights, error) {
+// Read is Load for data that is not in a file, and opens none. Errors call the data name.
+func Read(r io.Reader, name string) (Weights, error) {
+	return read(textio.NewReader(r, name), nil)
+}
+
+// A loader reads a file that another names.
+type loader func(path string) (Weights, error)
+
+func load(path string, nested loader) (Weights, error) {
 	in, err := textio.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer in.Close()
-	return read(in)
+	return read(in, nested)
 }
 
-// Read is Load for data that is not in a file. Errors call it name.
-func Read(r io.Reader, name string) (Weights, error) {
-	return read(textio.NewReader(r, name))
+var errNoWeights = errors.New("there are no weights in it; " +
+	"make them with tune, or name a moses.ini with a [weight] section")
+
+// loadSparse takes the path from the working directory, as Moses does.
+func loadSparse(path string) (Weights, error) {
+	ws, err := load(path, nil)
+	if err != nil && !errors.Is(err, errNoWeights) {
+		return nil, fmt.Errorf("under [weight-file], %w", err)
+	}
+	for i := range ws {
+		ws[i].Sparse = true
+	}
+	return ws, nil
 }
 
-func read(in *textio.Reader) (Weights, error) {
+func read(in *textio.Reader, nested loader) (Weights, error) {
 	// Enough for a million sparse weights, and a quick refusal of a corpus named by mistake.
 	const maxBytes = 64 << 20
 	var file strings.Builder
@@ -93,7 +117,7 @@ func read(in *textio.Reader) (Weights, error) {
 	if err := in.Err(); err != nil {
 		return nil, err
 	}
-	parse := parseMoses
+	parse := func(file string) (Weights, int, error) { return parseMoses(file, nested) }
 	if strings.HasPrefix(textio.Trim(file.String()), "{") {
 		parse = parseJSON
 	}
@@ -102,7 +126,7 @@ func read(in *textio.Reader) (Weights, error) {
 		return nil, textio.LineErrorf(in.Name, line, "%w", err)
 	}
 	if len(ws) == 0 {
-		return nil, fmt.Errorf("%s: there are no weights in it; make them with tune, or name a moses.ini with a [weight] section", in.Name)
+		return nil, fmt.Errorf("%s: %w", in.Name, errNoWeights)
 	}
 	return ws, nil
 }

@@ -42,6 +42,7 @@ var spellings = []string{
 	"[weight]\r\nLM0= 0.5  \r\n\r\nTM0= 1 -2",
 	inUTF16("[weight]\r\nLM0= 0.5\r\nTM0= 1 -2\r\n"),
 	"LM0= .5\nTM0= 1 -2\nLM0= 0.5 # the same again\n",
+	"[feature]#kinds\nDistortion\n[weight]#tuned\nLM0= 0.5\nTM0= 1 -2\n",
 	"LM0=.5 TM0= +1 -2",
 	"LM0 = 0.5\nTM0: 1, -2\n",
 	"LM0\t0.5\nTM0\t1\t-2\n",
@@ -99,6 +100,7 @@ func FuzzRead(f *testing.F) {
 		f.Add(file)
 	}
 	f.Add(`{"weights":{"a \"b\"":1,"weights":[2,3]},"sparse":["weights"],"normalize":{"weights":0.6}}`)
+	f.Add(`{"weights":{"A":1,"B":2},"untuneable":["B"],"decoder":{"weights":{"A":3,"B":4},"untuneable":["B"]}}`)
 	f.Add("pp_a=b= 1\nwt_:~:= -2\n")
 	f.Fuzz(func(t *testing.T, file string) {
 		ws, err := read(file)
@@ -116,7 +118,7 @@ func FuzzRead(f *testing.F) {
 			return // a name that only JSON can hold
 		}
 		for i := range ws {
-			ws[i].Sparse, ws[i].LengthPower = strings.Contains(ws[i].Name, "_"), 0
+			ws[i] = weights.Weight{Name: ws[i].Name, Values: ws[i].Values, Sparse: strings.Contains(ws[i].Name, "_")}
 		}
 		if again, err := read(string(written)); !reflect.DeepEqual(again, ws) {
 			t.Fatalf("%+v was written as %q and read as %+v (%v)", ws, written, again, err)

@@ -1,0 +1,136 @@
+package tune
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/shortlist-mt/shortlist/pkg/weights"
+)
+
+// checkDropped refuses to drop a feature that DecoderScore would bring back in.
+// Records do not say which features are the decoder's, but its score is their weighted sum.
+func (pl *plan) checkDropped() error {
+	score := pl.byName[weights.DecoderScore]
+	dropped := slices.DeleteFunc(slices.Clone(pl.written), func(f *feature) bool {
+		return f.derived || !pl.options.drops(f.Name) || !pl.varies(f)
+	})
+	if len(dropped) == 0 || !slices.Contains(pl.written, score) || pl.options.drops(score.Name) || !pl.varies(score) {
+		return nil
+	}
+	parts := pl.explainScore(score.first)
+	for _, f := range dropped {
+		if parts == nil {
+			pl.warnf("the features do not add up to the score, so there is no telling whether DecoderScore "+
+				"contains %s; if the decoder used it, add --drop DecoderScore", f.Name)
+		} else if slices.Contains(parts[f.first:][:len(f.Values)], true) {
+			return fmt.Errorf("%s cannot be dropped while DecoderScore, which contains it, is in use; start from "+
+				"the decoder's weights with --init moses.ini, or add --drop DecoderScore", f.Name)
+		}
+	}
+	return nil
+}
+
+func (pl *plan) varies(f *feature) bool {
+	return slices.Max(pl.reach[f.first:][:len(f.Values)]) > 0
+}
+
+// explainScore says which columns the score is a weighted sum of, or returns nil if it is no such sum.
+func (pl *plan) explainScore(score int) []bool {
+	const (
+		closely    = 0.01  // the typical error of a fit that explains the score, as a share of its typical spread
+		noticeably = 0.003 // the least share of that spread that a part of it gives
+	)
+	columns := pl.featureColumns()
+	rows := pl.sampleRows(append(slices.Clone(columns), score))
+	if len(rows) <= len(columns) {
+		return nil
+	}
+	var sizes []float64
+	for _, row := range rows {
+		sizes = append(sizes, math.Abs(row[len(columns)]))
+	}
+	spread := median(sizes)
+	factors, misfit := fitMost(rows)
+	if !(misfit < closely*spread) {
+		return nil
+	}
+	parts := make([]bool, pl.columns)
+	for k, c := range columns {
+		parts[c] = math.Abs(factors[k]) > noticeably*spread
+	}
+	return parts
+}
+
+// featureColumns returns the columns of the records' own features that vary in the most lists.
+func (pl *plan) featureColumns() (columns []int) {
+	for _, f := range pl.features {
+		for c := f.first; c < f.first+len(f.Values); c++ {
+			if !f.derived && f.Name != weights.DecoderScore && pl.spreads[c] > 0 {
+				columns = append(columns, c)
+			}
+		}
+	}
+	slices.SortStableFunc(columns, func(a, b int) int { return pl.reach[b] - pl.reach[a] })
+	return columns[:min(len(columns), maxAxes)]
+}
+
+// sampleRows returns the columns of a few thousand hypotheses, each in units of its spread.
+func (pl *plan) sampleRows(columns []int) (rows [][]float64) {
+	const enough = 4000
+	stride, seen := 1+pl.hypotheses/enough, 0
+	for _, l := range pl.lists {
+		for h := 1; h < l.size; h++ {
+			if seen++; seen%stride != 0 {
+				continue
+			}
+			row := make([]float64, len(columns))
+			for k, c := range columns {
+				if values := l.column(c); values != nil {
+					row[k] = float64(values[h]) / pl.spreads[c]
+				}
+			}
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
+
+// fitMost fits the last column to the others by least squares, and returns the factors and the median error.
+// It leaves out the rows that fit worst, since Moses' unprinted penalty swamps a few scores.
+func fitMost(rows [][]float64) (factors []float64, misfit float64) {
+	const rounds, outlying = 5, 3
+	width := len(rows[0]) - 1
+	all := mat.NewDense(len(rows), width+1, slices.Concat(rows...))
+	kept := mat.DenseCopyOf(all)
+	var solution, residuals mat.VecDense
+	for range rounds {
+		var svd mat.SVD
+		if width == 0 || !svd.Factorize(kept.Slice(0, len(rows), 0, width), mat.SVDThin) || svd.Rank(1e-6) == 0 {
+			return nil, math.Inf(1)
+		}
+		svd.SolveVecTo(&solution, kept.ColView(width), svd.Rank(1e-6))
+		residuals.MulVec(all.Slice(0, len(rows), 0, width), &solution)
+		sizes := make([]float64, len(rows))
+		for i, row := range rows {
+			sizes[i] = math.Abs(residuals.AtVec(i) - row[width])
+		}
+		misfit = median(sizes)
+		if len(rows) < 10*width { // too few to spare any
+			break
+		}
+		kept.Copy(all)
+		for i, size := range sizes {
+			if size > outlying*misfit+1e-6 {
+				clear(kept.RawRowView(i))
+			}
+		}
+	}
+	return solution.RawVector().Data, misfit
+}
+
+func median(values []float64) float64 {
+	return slices.Sorted(slices.Values(values))[len(values)/2]
+}

@@ -1,0 +1,210 @@
+package weights
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/shortlist-mt/shortlist/pkg/record"
+)
+
+// Moses gives this much to UnknownWordPenalty0 for each unknown word.
+const perUnknownWord = -100
+
+func (w *Weight) countsUnknownWords() bool {
+	return strings.HasPrefix(w.Name, "UnknownWordPenalty")
+}
+
+// Unprinted reports whether Moses weights the feature but leaves it out of its lists.
+func (w *Weight) Unprinted() bool {
+	return w.Untuneable || w.countsUnknownWords()
+}
+
+// A Recovery finds Moses' unprinted features, as what a record's score has over the weighted sum of the others.
+// Where several besides the penalty for unknown words are absent, the first stands for them all.
+// Its methods may be called from several goroutines at once.
+type Recovery struct {
+	decoder   *Combiner
+	unprinted Weights // as the decoder weights them
+}
+
+// NewRecovery returns a recovery by the weights that a decoder had.
+func NewRecovery(decoder Weights) *Recovery {
+	c := &Recovery{decoder: NewCombiner(decoder)}
+	for _, w := range decoder {
+		if w.Unprinted() {
+			c.unprinted = append(c.unprinted, w)
+		}
+	}
+	return c
+}
+
+// Recovery returns a recovery of the unprinted features that ws needs, or nil if it needs none.
+// It goes by the decoder's weights if ws has kept them, and else by ws.
+func (ws Weights) Recovery() *Recovery {
+	needed := slices.IndexFunc(ws, func(w Weight) bool { return w.Unprinted() && !w.Sparse && w.matters() })
+	if needed < 0 {
+		return nil
+	}
+	decoder := slices.Clone(ws.Decoder())
+	for i := range decoder {
+		decoder[i].Sparse = true // the scores will tell whether these weights fit
+	}
+	return NewRecovery(decoder)
+}
+
+// Decoder returns the decoder's weights if ws has kept them, and else ws.
+func (ws Weights) Decoder() Weights {
+	for _, w := range ws {
+		if w.DecodedWith != nil {
+			return w.DecodedWith
+		}
+	}
+	return ws
+}
+
+// A remainder is the part of a score that the record's features do not give.
+type remainder struct {
+	sum      float64 // of the features that it has
+	penalty  float64 // the value of the feature that counts unknown words
+	rest     float64 // of the score, after both
+	rounding float64 // how far that may be off
+
+	holder *Weight // the absent feature that can hold the rest, if any
+	column int     // which of its values
+}
+
+func (c *Recovery) remainderOf(r *record.Record) (m remainder, err error) {
+	m.sum, _, err = c.decoder.Total(r)
+	if err != nil {
+		return m, err
+	}
+	if !r.Score.IsSet() {
+		return m, errors.New("nothing can be recovered from a record that has no score")
+	}
+	m.rest = r.Score.Float() - m.sum
+	// Moses adds in single precision and prints six digits.
+	m.rounding = 0.01 + 1e-4*math.Abs(m.sum) + 1e-5*math.Abs(r.Score.Float())
+	for i := range c.unprinted {
+		switch w := &c.unprinted[i]; {
+		case r.Feature(w.Name) != nil || !w.matters():
+		case w.countsUnknownWords():
+			m.penalty = min(0, perUnknownWord*math.Round(m.rest/w.Values[0]/perUnknownWord)) + 0 // not -0
+			m.rest -= m.penalty * w.Values[0]
+		case m.holder == nil:
+			m.holder, m.column = w, slices.IndexFunc(w.Values, func(v float64) bool { return v != 0 })
+		}
+	}
+	return m, nil
+}
+
+// held returns the holder's value, and whether that is a count, as most penalties are.
+func (m *remainder) held() (value float64, whole bool) {
+	weight := m.holder.Values[m.column]
+	count := math.Round(m.rest/weight) + 0
+	if math.Abs(m.rest-count*weight) <= min(m.rounding/10, math.Abs(weight)/4) { // stricter, or any rest would pass
+		return count, true
+	}
+	return m.rest / weight, false
+}
+
+// confirmed reports whether the score itself bears out the weights. Any weights would leave some rest.
+func (m *remainder) confirmed() bool {
+	if m.holder == nil {
+		return math.Abs(m.rest) <= m.rounding
+	}
+	_, whole := m.held()
+	return whole
+}
+
+// Add adds the unprinted features that r lacks. It is an error if the weights cannot have given r its score.
+func (c *Recovery) Add(r *record.Record) error {
+	m, err := c.remainderOf(r)
+	if err != nil {
+		return err
+	}
+	possible := m.confirmed()
+	if m.holder != nil {
+		possible = math.Abs(m.rest/m.holder.Values[m.column]) <= math.MaxFloat64
+	}
+	if !possible {
+		return fmt.Errorf("the features sum to %.6g but the score is %s, which no unprinted feature explains; "+
+			"name the moses.ini that made this list; to merge several runs, read each into records with its own "+
+			"--decoder-weights, and then nbest-read --merge those", m.sum, r.Score)
+	}
+	c.fill(r, m)
+	return nil
+}
+
+func (c *Recovery) fill(r *record.Record, m remainder) {
+	for i := range c.unprinted {
+		w := &c.unprinted[i]
+		if r.Feature(w.Name) != nil {
+			continue
+		}
+		f := r.AddFeature(w.Name)
+		for range w.Values {
+			f.Values = append(f.Values, record.NewNumber(0))
+		}
+		if w.countsUnknownWords() {
+			f.Values[0] = record.NewNumber(m.penalty)
+		}
+		if w == m.holder {
+			value, _ := m.held()
+			f.Values[m.column] = record.NewNumber(value)
+		}
+	}
+}
+
+// Complete adds the unprinted features to a list that other weights may have made. If the scores do not bear out
+// these weights, the features are 0 where that cannot change the ranking, and elsewhere it is an error.
+// A nil Recovery adds nothing.
+func (c *Recovery) Complete(list []record.Record) error {
+	if c == nil {
+		return nil
+	}
+	confirmed, lacking := true, (*Weight)(nil)
+	for i := range list {
+		for k := range c.unprinted {
+			w := &c.unprinted[k]
+			if w.matters() && list[i].Feature(w.Name) == nil && (lacking == nil || !w.countsUnknownWords()) {
+				lacking = w
+			}
+		}
+		m, err := c.remainderOf(&list[i])
+		if err != nil && list[i].Score.IsSet() {
+			return err
+		}
+		confirmed = confirmed && err == nil && m.confirmed()
+	}
+	if !confirmed && lacking != nil && lacking.mayVaryIn(list) {
+		return fmt.Errorf("%s has a weight, but Moses does not print it, and these weights do not explain the "+
+			"scores of this list; recover it with nbest-read --decoder-weights and the moses.ini that made the list",
+			lacking.Name)
+	}
+	for i := range list {
+		var m remainder
+		if confirmed {
+			m, _ = c.remainderOf(&list[i])
+		}
+		c.fill(&list[i], m)
+	}
+	return nil
+}
+
+// mayVaryIn reports whether the unprinted feature may differ between the hypotheses of a list.
+func (w *Weight) mayVaryIn(list []record.Record) bool {
+	if !w.countsUnknownWords() {
+		return true
+	}
+	lowest, highest := math.Inf(1), math.Inf(-1)
+	for i := range list {
+		if score := list[i].Score; score.IsSet() {
+			lowest, highest = min(lowest, score.Float()), max(highest, score.Float())
+		}
+	}
+	// The other features may make up for a part of the penalty.
+	return highest-lowest >= -perUnknownWord/2*min(1, math.Abs(w.Values[0]))
+}

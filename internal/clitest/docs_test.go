@@ -87,6 +87,7 @@ func (e example) run(t *testing.T, dir, path string) {
 	}
 	shell := exec.Command("bash", "-o", "pipefail", "-c", e.command)
 	shell.Dir, shell.Env = dir, append(os.Environ(), "PATH="+path, "ROOT="+realdata.Root())
+	shell.Env = append(shell.Env, "RECIPES="+filepath.Join(realdata.Root(), "recipes"))
 	out, err := shell.CombinedOutput()
 	// Dots stand for part of a line or, alone on one, for any number of lines.
 	pattern := regexp.MustCompile(`(?m)^\\\.\\\.\\\.\n`).ReplaceAllString(regexp.QuoteMeta(e.output), `(?:.*\n)*`)

@@ -22,7 +22,7 @@ recipe.folder = $(call recipe.parts,$1)$(if $(filter 1,$(words $($1))),,$(error 
 recipe.parts = $(call recipe.files,$1)$(foreach variable,$1,$(call recipe.refuse,$(call recipe.holds,$(recipe.shell-syntax) %,$($(variable)))))
 
 recipe.refuse = $(if $1,$(error $(variable) has "$1" in $(or $2,$($(variable))), which cannot be part of a name here; \
-	rename it, or use a link))
+	$(if $(filter * ? [,$1),rename the file$(recipe.comma) or give a pattern that matches one,rename it$(recipe.comma) or use a link)))
 
 # Make has already taken test$1.ref for test.ref, so this looks at what was typed. Loops and commands bind their own names.
 recipe.letters := $(foreach letter,A B C D E F G H I J K L M N O P Q R S T U V W X Y Z a b c d e f g h i j k l m n o p q r s t u v w x y z,\

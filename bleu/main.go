@@ -6,6 +6,7 @@ import (
 
 	"github.com/shortlist-mt/shortlist/internal/cli"
 	"github.com/shortlist-mt/shortlist/internal/testset"
+	"github.com/shortlist-mt/shortlist/pkg/metric"
 )
 
 var help = cli.Help{
@@ -14,7 +15,7 @@ var help = cli.Help{
 	Summary: `Score the first hypothesis of each list, or each line of plain text, against the
 references with its id. Scores run from 0 to 100, except NIST's.`,
 	Example: `zcat nbest.gz | nnlm-score | combine | bleu
-bleu --ref test.ref --metrics bleu,chrf,ter --tokenize 13a output.txt
+bleu --ref test.ref --metrics bleu,chrf,ter output.txt
 combine test.jsonl | bleu --ref test.ref --baseline first-best.txt
 bleu --ref test.ref --oracle test.nbest.gz`,
 }
@@ -28,14 +29,15 @@ func main() {
 	oracle := cmd.Flags.Bool("oracle", false, "score the best choice among the first 1, 2, 5, 10, ... of each list")
 	baseline := cmd.Flags.String("baseline", "", "compare with the hypotheses in `FILE`, by the paired bootstrap")
 	resamples := cmd.Flags.Int("resamples", 1000, "draw `N` resamples for the bootstrap")
+	sacreBLEUP := cmd.Flags.Bool("sacrebleu-p", false, "give the p of sacreBLEU's test, which can disagree with the interval")
 	seed := cmd.Seed()
 	set := testset.New(cmd)
 	cmd.FormatFlag()
 	cmd.Run(func() (err error) {
 		depth := 1
 		switch {
-		case *resamples < 1 || *resamples > maxResamples:
-			return cli.Usagef("--resamples must be from 1 to %d", maxResamples)
+		case *resamples < metric.MinResamples || *resamples > maxResamples:
+			return cli.Usagef("--resamples must be from %d to %d", metric.MinResamples, maxResamples)
 		case *oracle && (*perSentence || *baseline != ""):
 			return cli.Usagef("--oracle goes with neither --per-sentence nor --baseline")
 		case *oracle:
@@ -44,7 +46,7 @@ func main() {
 		if err := set.Open(*metrics...); err != nil {
 			return err
 		}
-		r := report{set: set, table: cmd.WantsTable()}
+		r := report{set: set, table: cmd.WantsTable(), sacreBLEUP: *sacreBLEUP}
 		if r.system, err = set.ReadAll(cmd.Inputs(), depth); err == nil && *baseline != "" {
 			r.baseline, err = set.ReadAll([]string{*baseline}, 1)
 		}

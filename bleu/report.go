@@ -15,6 +15,7 @@ type report struct {
 	set              *testset.Set
 	system, baseline [][][]float64 // by metric and sentence; baseline may be nil
 	table            bool
+	sacreBLEUP       bool
 }
 
 func (r *report) corpus(resamples int, seed uint64) (rows []cli.Row) {
@@ -22,8 +23,13 @@ func (r *report) corpus(resamples int, seed uint64) (rows []cli.Row) {
 		sum, signature := m.Sum(r.system[k]), m.Signature()
 		row := cli.Row{}.With("metric", m.Name()).With("score", testset.Rounded(m.Score(sum)))
 		if r.baseline != nil {
-			row = append(row, comparison(metric.Compare(m, r.system[k], r.baseline[k], resamples, seed))...)
+			c := metric.Compare(m, r.system[k], r.baseline[k], resamples, seed)
 			signature += fmt.Sprintf("|bs:%d|seed:%d", resamples, seed)
+			if r.sacreBLEUP {
+				c.P = c.SacreBLEUP
+				signature += "|p:sacrebleu"
+			}
+			row = append(row, comparison(c)...)
 		}
 		if !r.table || r.baseline == nil { // a table of both is too wide to read
 			row = append(row, r.details(m.Details(sum))...)

@@ -1,54 +1,50 @@
 package testset
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/shortlist-mt/shortlist/internal/filter"
+	"github.com/shortlist-mt/shortlist/internal/nbest"
+	"github.com/shortlist-mt/shortlist/internal/parallel"
+	"github.com/shortlist-mt/shortlist/internal/signs"
 	"github.com/shortlist-mt/shortlist/internal/textio"
-	"github.com/shortlist-mt/shortlist/pkg/record"
 )
 
-// A List is the hypotheses of one sentence, measured.
+// A List is the hypotheses of one sentence, measured. Its records are only
+// valid during the call, and are nil for a gap in the ids.
 type List struct {
-	Sentence int             // its place among the references
-	Records  []record.Record // only valid during the call; nil for a gap in the ids
-	Stats    [][]float64     // for each metric, a row for each record; one row for a gap
+	nbest.List
+	Sentence int         // its place among the references
+	Stats    [][]float64 // for each metric, a row for each record; one row for a gap
 
-	batch *filter.Batch
-	first int
-	known bool // it has references
-}
-
-// Errorf returns an error that points at the line of record i.
-func (l *List) Errorf(i int, format string, args ...any) error {
-	return l.batch.Errorf(l.first+i, format, args...)
+	plain bool  // it is a line of plain text
+	known bool  // it has references
+	skip  bool  // it is a blank line between lines with keys
+	err   error // from matching it
 }
 
 // Place returns the file and line where the list starts.
 func (l *List) Place() (file string, line int) {
-	return l.batch.File, l.batch.Line(l.first)
+	return l.File, l.Lines[0]
 }
 
 // Read measures the first depth hypotheses of each list in the files, and calls
 // use with the lists in the input's order, then with the gaps as empty
 // hypotheses. Unless it fails, every sentence has come exactly once.
 func (s *Set) Read(paths []string, depth int, use func(*List) error) error {
-	r := &reading{Set: s, name: textio.Name(strings.Join(paths, ", ")), use: use}
-	err := s.loop.RunFiles(paths, func() filter.Stage {
-		w := worker{Set: s, depth: depth}
-		return filter.Stage{Work: w.measure, Collect: func(*filter.Batch) error { return r.collect(w.lists) }}
-	})
-	if err != nil {
+	r := &reading{Set: s, name: textio.Name(strings.Join(paths, ", ")), depth: depth, use: use}
+	if err := s.loop.RunFiles(paths, r.newStage); err != nil {
 		return err
+	}
+	if len(r.held) > 0 {
+		if err := r.release(); err != nil {
+			return err
+		}
 	}
 	if err := r.checkCounts(); err != nil {
 		return err
-	}
-	for _, warning := range r.sample.warnings(s.keys != nil, s.options) {
-		s.cmd.Warnf("%s: %s", r.name, warning)
 	}
 	if !s.settled {
 		// A baseline must have the same sentences, blank references at the end included.
@@ -76,53 +72,128 @@ func reaching[T any](s []T, index int) []T {
 	return append(s, make([]T, max(0, index+1-len(s)))...)
 }
 
-type worker struct {
+// heldRecords bounds the memory of the lists that wait to be judged.
+const heldRecords = 20_000
+
+// A reading is one pass over an input. Its first lists are held back until
+// there are enough to tell how the text is written, whatever the batches.
+type reading struct {
 	*Set
+	name  string
 	depth int
-	lists []List
-	texts []string
+	use   func(*List) error
+
+	held     []List
+	records  int // in held
+	judged   atomic.Bool
+	textKeys signs.Keys
+
+	seen   []bool // by sentence
+	extent int    // the number of sentences that the input claims
+	stray  error  // about the first list that has no reference
 }
 
-func (w *worker) measure(b *filter.Batch) error {
-	w.lists = w.lists[:0]
-	for first, records := range b.Lists() {
-		list := List{Records: records[:min(w.depth, len(records))], batch: b, first: first}
-		if w.textKeys && b.Form == filter.Text {
-			key, words := textio.NextWord(records[0].Text)
-			if key == "" {
-				continue
+func (r *reading) newStage() filter.Stage {
+	var lists []List
+	var measured bool
+	work := func(b *filter.Batch) error {
+		lists, measured = lists[:0], r.judged.Load()
+		return b.EachList(func(read *nbest.List) error {
+			list := List{List: *read, plain: b.Form == filter.Text}
+			list.Records = list.Records[:min(r.depth, len(list.Records))]
+			if measured {
+				r.match(&list)
+				r.measure(&list)
 			}
-			records[0].ID, records[0].Text = record.KeyID(key), words
+			lists = append(lists, list)
+			return nil
+		})
+	}
+	collect := func(*filter.Batch) error {
+		if measured {
+			return r.collect(lists)
 		}
-		if err := w.matchKind(&list); err != nil {
-			return err
-		}
-		if list.Sentence, list.known = w.place(records[0].ID); list.known {
-			w.texts = w.texts[:0]
-			for i := range list.Records {
-				w.texts = append(w.texts, records[i].Text)
+		return r.hold(lists)
+	}
+	return filter.Stage{Work: work, Collect: collect}
+}
+
+// hold takes lists that are not measured yet out of their batch.
+func (r *reading) hold(lists []List) error {
+	for _, list := range lists {
+		inBatch := list.Records
+		list.Records, list.Lines = slices.Clone(inBatch), slices.Clone(list.Lines)
+		clear(inBatch)
+		r.held = append(r.held, list)
+		r.records += len(inBatch)
+		if !r.judged.Load() && (len(r.held) == signs.SampleSize || r.records >= heldRecords) {
+			if err := r.release(); err != nil {
+				return err
 			}
-			list.Stats = w.stats(list.Sentence, w.texts)
 		}
-		w.lists = append(w.lists, list)
+	}
+	if r.judged.Load() {
+		return r.release()
 	}
 	return nil
 }
 
-// matchKind lets the first id decide whether the references start with keys, and holds the rest to that.
-func (s *Set) matchKind(list *List) error {
-	_, numbered := list.Records[0].ID.Line()
-	s.decide.Do(func() {
-		if numbered {
-			s.mismatch = s.checkLines()
-		} else if s.mismatch = s.splitKeys(); s.mismatch == nil {
-			s.mismatch = s.makeMetrics()
+// release measures the held lists and passes them on. The first are judged before that.
+func (r *reading) release() error {
+	lists, first := r.held, !r.judged.Load()
+	r.held = nil
+	if first {
+		if err := r.matchKeys(lists); err != nil {
+			return err
 		}
-	})
-	if s.mismatch == nil && numbered != (s.keys == nil) {
-		return list.Errorf(0, "some ids are numbers and some are keys; use one kind, with --keys if plain text starts with keys")
 	}
-	return s.mismatch
+	for i := range lists {
+		r.match(&lists[i])
+	}
+	if first {
+		if err := r.suitMetrics(r.samples(lists)); err != nil {
+			return err
+		}
+		r.judged.Store(true)
+	}
+	parallel.For(len(lists), func(i int) { r.measure(&lists[i]) })
+	return r.collect(lists)
+}
+
+func (r *reading) samples(lists []List) (hypotheses, references signs.Sample) {
+	for _, list := range lists {
+		if list.known && len(r.References(list.Sentence)) > 0 {
+			hypotheses.Add(list.Records[0].Text)
+			references.Add(r.References(list.Sentence)[0])
+		}
+	}
+	return hypotheses, references
+}
+
+// match finds the list's place among the references.
+func (r *reading) match(list *List) {
+	var isList bool
+	isList, list.err = r.cutKeys(list)
+	if !isList {
+		list.skip = true
+		return
+	}
+	if _, numbered := list.ID().Line(); !numbered && r.keys == nil {
+		list.err = list.Errorf(0, "%w", errMixedIDs)
+		return
+	}
+	list.Sentence, list.known = r.place(list.ID())
+}
+
+func (r *reading) measure(list *List) {
+	if !list.known {
+		return
+	}
+	texts := make([]string, len(list.Records))
+	for i := range texts {
+		texts[i] = list.Records[i].Text
+	}
+	list.Stats = r.stats(list.Sentence, texts)
 }
 
 func (s *Set) stats(sentence int, hypotheses []string) [][]float64 {
@@ -133,22 +204,15 @@ func (s *Set) stats(sentence int, hypotheses []string) [][]float64 {
 	return stats
 }
 
-// A reading is what Read learns about the input as a whole.
-type reading struct {
-	*Set
-	name   string
-	use    func(*List) error
-	seen   []bool // by sentence
-	extent int    // the number of sentences that the input claims
-	stray  error  // about the first list that has no reference
-	sample sample
-}
-
 func (r *reading) collect(lists []List) error {
 	for i := range lists {
 		list := &lists[i]
-		if !list.known && list.batch.Form == filter.Text && list.Records[0].Text == "" && r.keys == nil {
-			continue // a blank line at the end of the file
+		if list.err != nil {
+			return list.err
+		}
+		blankAtEnd := !list.known && list.plain && list.Records[0].Text == "" && r.keys == nil
+		if list.skip || blankAtEnd {
+			continue
 		}
 		if r.keys != nil {
 			r.extent++
@@ -156,67 +220,17 @@ func (r *reading) collect(lists []List) error {
 			r.extent = max(r.extent, list.Sentence+1)
 		}
 		if !list.known && r.stray == nil {
-			r.stray = list.Errorf(0, "id %.40s has no reference", list.Records[0].ID)
+			r.stray = list.Errorf(0, "id %.40s has no reference", list.ID())
 		}
 		if r.stray != nil {
 			continue // but go on counting, for the message
 		}
-		if err := r.accept(list); err != nil {
-			return err
+		r.seen = reaching(r.seen, list.Sentence)
+		if r.seen[list.Sentence] {
+			return list.Errorf(0, "the key %.40q appears twice; plain text has one line for each", list.ID())
 		}
-	}
-	return nil
-}
-
-func (r *reading) accept(list *List) error {
-	if r.seen = reaching(r.seen, list.Sentence); r.seen[list.Sentence] {
-		return list.Errorf(0, "the key %.40q appears twice; plain text has one line for each", list.Records[0].ID)
-	}
-	r.seen[list.Sentence] = true
-	r.sample.add(list.Records[0].Text, r.References(list.Sentence))
-	return r.use(list)
-}
-
-func (r *reading) checkCounts() error {
-	if r.extent == 0 {
-		return errors.New(r.name + " is empty, so there is nothing to score")
-	}
-	counts := fmt.Sprintf("the input has %s, but %s has %d", count(r.extent, "sentence"), r.longest().name, len(r.sentences))
-	if strings.Contains(r.longest().lines[0], "\r") {
-		counts += " (it has carriage returns, but only LF ends a line)"
-	}
-	switch {
-	case r.stray != nil && r.keys != nil:
-		return fmt.Errorf(`%w (the input has %s, the references %d); where the ids are keys, each line of references must read "key words..."`,
-			r.stray, count(r.extent, "key"), len(r.keys))
-	case r.stray != nil:
-		return fmt.Errorf("%w: %s; check that the files belong together, and that the ids start at 0", r.stray, counts)
-	case r.keys == nil && r.extent < len(r.sentences):
-		return textio.LineErrorf(r.longest().name, r.extent+1,
-			"the references go on after the last id: %s; check that the files belong together, and that the input is complete", counts)
-	}
-	return nil
-}
-
-func (s *Set) warnOfBlanks() {
-	isBlank := func(references []string) bool { return len(references) == 0 }
-	if first := slices.IndexFunc(s.sentences, isBlank); first >= 0 {
-		s.cmd.Warnf("%s: every reference is blank for id %s, and perhaps others; all the words of such a hypothesis count as wrong", s.files[0].name, s.ID(first))
-	}
-}
-
-func (r *reading) fillGaps() error {
-	var gaps []int
-	for sentence := range r.sentences {
-		if sentence >= len(r.seen) || !r.seen[sentence] {
-			gaps = append(gaps, sentence)
-		}
-	}
-	if len(gaps) > 0 {
-		r.cmd.Warnf("%s has no hypothesis for %s, the first with id %s; each is scored as empty", r.name, count(len(gaps), "sentence"), r.ID(gaps[0]))
-	}
-	for _, sentence := range gaps {
-		if err := r.use(&List{Sentence: sentence, Stats: r.stats(sentence, []string{""})}); err != nil {
+		r.seen[list.Sentence] = true
+		if err := r.use(list); err != nil {
 			return err
 		}
 	}

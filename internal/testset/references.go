@@ -1,14 +1,15 @@
 package testset
 
 import (
+	"encoding/json"
 	"fmt"
-	"sync"
 
+	"github.com/shortlist-mt/shortlist/internal/signs"
 	"github.com/shortlist-mt/shortlist/internal/textio"
 	"github.com/shortlist-mt/shortlist/pkg/record"
 )
 
-// references are matched to lists by line, until the first id turns out to be a key.
+// references are matched to lists by line, until the input turns out to have keys.
 type references struct {
 	files     []referenceFile
 	sentences [][]string // the references that each sentence has; none if all are blank
@@ -16,9 +17,6 @@ type references struct {
 
 	keys   []string // of the sentences, or nil
 	places map[string]int
-
-	decide   sync.Once
-	mismatch error
 }
 
 type referenceFile struct {
@@ -30,7 +28,7 @@ type referenceFile struct {
 func (r *references) load(paths []string) error {
 	longest := 0
 	for _, path := range paths {
-		lines, err := textio.ReadSentences(path)
+		lines, err := readReferences(path)
 		if err != nil {
 			return err
 		}
@@ -53,6 +51,29 @@ func (r *references) load(paths []string) error {
 	}
 	r.sentences = r.sentences[:r.longest().used]
 	return nil
+}
+
+// readReferences reads plain text, or the texts in a manifest such as NeMo's.
+func readReferences(path string) ([]string, error) {
+	lines, err := textio.ReadLines(path)
+	if err != nil {
+		return nil, err
+	}
+	if sign := signs.Of(lines).NotSentences(); sign == nil || sign.Name != signs.Manifest.Name {
+		return lines, textio.CheckPlain(textio.Name(path), lines)
+	}
+	var texts []string
+	for i, line := range lines {
+		if textio.Trim(line) == "" {
+			continue
+		}
+		var entry struct{ Text *string }
+		if json.Unmarshal([]byte(line), &entry) != nil || entry.Text == nil {
+			return nil, textio.LineErrorf(textio.Name(path), i+1, `expected a JSON object with the string "text"`)
+		}
+		texts = append(texts, *entry.Text)
+	}
+	return texts, nil
 }
 
 // longest returns the file whose last reference is on the latest line.
@@ -78,37 +99,11 @@ func (r *references) checkLines() error {
 	return nil
 }
 
-// splitKeys reads the lines anew as "key words…".
-func (r *references) splitKeys() error {
-	r.sentences, r.places = nil, map[string]int{}
-	for _, file := range r.files {
-		seen := map[string]bool{}
-		for line, text := range file.lines {
-			key, words := textio.NextWord(text)
-			if key == "" {
-				continue
-			}
-			if seen[key] {
-				return textio.LineErrorf(file.name, line+1,
-					`the key %.40q appears twice; where the ids are keys, each line of references must read "key words..."`, key)
-			}
-			seen[key] = true
-			if _, known := r.places[key]; !known {
-				r.places[key], r.keys, r.sentences = len(r.keys), append(r.keys, key), append(r.sentences, nil)
-			}
-			if words = textio.Trim(words); words != "" {
-				r.sentences[r.places[key]] = append(r.sentences[r.places[key]], words)
-			}
-		}
-	}
-	return nil
-}
-
 // place returns the sentence that has the id. The blank lines that end the
 // references count as sentences only if the input reaches them.
 func (r *references) place(id record.ID) (sentence int, found bool) {
-	line, numbered := id.Line()
-	if numbered {
+	if r.keys == nil {
+		line, _ := id.Line()
 		return line, line < len(r.sentences) || !r.settled && line < len(r.files[0].lines)
 	}
 	sentence, found = r.places[id.String()]

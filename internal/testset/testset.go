@@ -6,7 +6,11 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/shortlist-mt/shortlist/internal/cli"
 	"github.com/shortlist-mt/shortlist/internal/filter"
@@ -15,28 +19,42 @@ import (
 
 // A Set is the references of a test set, and the metrics that measure against them.
 type Set struct {
-	// Metrics are those named to Open. The first Read may replace them.
+	// Metrics are those named to Open. The first Read replaces them with ones
+	// that suit the text, before it passes on any list.
 	Metrics []*metric.Metric
 
-	cmd      *cli.Command
-	loop     *filter.Loop
-	paths    []string
-	textKeys bool
-	options  metric.Options
-	names    []string
+	// Role is what messages call the references.
+	Role string
+
+	cmd            *cli.Command
+	loop           *filter.Loop
+	paths          []string
+	keysGiven      bool
+	asIs           bool
+	missingAsEmpty bool
+	options        metric.Options
+	names          []string
+	style          style
 
 	references
 }
 
 // New adds the flags for references and metrics to cmd.
 func New(cmd *cli.Command) *Set {
-	s := &Set{cmd: cmd}
+	s := &Set{cmd: cmd, Role: "references"}
 	flags, meteor := cmd.Flags, &s.options.Meteor
-	flags.StringArrayVar(&s.paths, "ref", nil, "read references from `FILE`; repeat for several (default: ref, or ref0, ref1, ...)")
-	flags.BoolVar(&s.textKeys, "keys", false, "take the first word of each line of plain text as its utterance key")
-	TextFlags(cmd, &s.options)
+	flags.StringArrayVar(&s.paths, "ref", nil,
+		"read references from `FILE`; repeat for several (default: ref, or ref0, ref1, ...)")
+	flags.BoolVar(&s.keysGiven, "keys", false,
+		"match lines by their utterance keys; --keys=false scores these as words (default: if both sides have keys)")
+	flags.StringVar(&s.options.Tokenize, "tokenize", "",
+		"split words as `none|13a|char|zh` before comparing (default: 13a for raw text, else none)")
+	flags.BoolVar(&s.options.Lowercase, "lowercase", false, "ignore case; TER does so unless --lowercase=false")
+	flags.BoolVar(&s.asIs, "as-is", false, "score tabs, and marks that only one side has, as they stand")
+	flags.BoolVar(&s.missingAsEmpty, "missing-as-empty", false, "score any number of missing hypotheses as empty")
 	flags.StringVar(&meteor.WordNet, "wordnet", "", "let METEOR match synonyms from the WordNet in `FOLDER`")
-	flags.StringVar(&meteor.Language, "language", "en", "stem for METEOR in the language `CODE`")
+	flags.StringVar(&meteor.Language, "language", "",
+		"stem for METEOR in the language `CODE` (default: en, unless the references are not English)")
 	flags.StringSliceVar(&meteor.Stages, "meteor-stages", nil, "run only these of METEOR's `STAGES`: exact,stem,synonym")
 	flags.Float64SliceVar(&meteor.Parameters, "meteor-parameters", nil, "set METEOR's `ALPHA,BETA,GAMMA`")
 	flags.Lookup("meteor-parameters").DefValue = "0.9,3,0.5"
@@ -55,47 +73,59 @@ func (s *Set) Loop() *filter.Loop { return s.loop }
 
 // Open reads the references and makes the named metrics.
 func (s *Set) Open(metrics ...string) (err error) {
-	if s.names = metrics; len(metrics) == 0 {
+	if len(metrics) == 0 {
 		return cli.Usagef("no metric is named; choose from bleu, nist, meteor, chrf, ter, wer and cer")
 	}
+	s.names = metrics
 	if len(s.paths) == 0 {
-		s.paths = defaultPaths()
-	}
-	if len(s.paths) == 0 {
-		return cli.Usagef("there is no ref or ref0 in this directory; name the references with --ref")
+		if s.paths, err = defaultPaths(); err != nil {
+			return err
+		}
 	}
 	if err := s.load(s.paths); err != nil {
 		return err
 	}
-	return s.makeMetrics()
+	// One sentence is enough to try the names and settings on.
+	s.Metrics, err = s.newMetrics(s.sentences[:1])
+	return err
 }
 
-func (s *Set) makeMetrics() error {
-	s.options.References, s.Metrics = s.sentences, nil
+func (s *Set) newMetrics(references [][]string) (metrics []*metric.Metric, err error) {
+	s.options.References = references
 	for _, name := range s.names {
-		m, err := metric.New(name, s.options)
+		m, err := metric.NewEach(name, s.optionsFor)
 		if err != nil {
-			return cli.Usagef("%w", err)
+			return nil, cli.Usagef("%w", err)
 		}
-		s.Metrics = append(s.Metrics, m)
+		metrics = append(metrics, m)
 	}
-	return nil
+	return metrics, nil
 }
 
-func defaultPaths() []string {
-	if exists("ref") {
-		return []string{"ref"}
-	}
-	var paths []string
-	for path := "ref0"; exists(path); path = "ref" + strconv.Itoa(len(paths)) {
-		paths = append(paths, path)
-	}
-	return paths
-}
+var defaultName = regexp.MustCompile(`^ref\d*$`)
 
-func exists(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && !info.IsDir()
+// defaultPaths returns ref alone, or ref0, ref1, … with none left out.
+func defaultPaths() ([]string, error) {
+	found, _ := filepath.Glob("ref*")
+	found = slices.DeleteFunc(found, func(path string) bool {
+		info, err := os.Stat(path)
+		return !defaultName.MatchString(path) || err != nil || info.IsDir()
+	})
+	if len(found) == 0 {
+		return nil, cli.Usagef("there is no ref or ref0 in this directory; name the references with --ref")
+	}
+	if slices.Equal(found, []string{"ref"}) {
+		return found, nil
+	}
+	numbered := make([]string, len(found))
+	for i := range numbered {
+		numbered[i] = "ref" + strconv.Itoa(i)
+		if !slices.Contains(found, numbered[i]) {
+			return nil, fmt.Errorf("this directory has %s, so it is not clear which are the references; name each with --ref",
+				strings.Join(found, " and "))
+		}
+	}
+	return numbered, nil
 }
 
 // count returns "1 line" or "2 lines".

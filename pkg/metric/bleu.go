@@ -94,6 +94,9 @@ func brevityPenalty(sum []float64) float64 {
 	if length >= wanted {
 		return 1
 	}
+	if length <= 0 {
+		return 0
+	}
 	return math.Exp(1 - wanted/length)
 }
 

@@ -9,12 +9,19 @@ import (
 	"gonum.org/v1/gonum/stat"
 )
 
+// MinResamples is the fewest with which p can fall below 0.05.
+const MinResamples = 20
+
 // A Comparison says how a system differs from a baseline on one test set.
 type Comparison struct {
 	Score, Baseline float64
 
-	// P is the chance of so large a difference, either way, between equal systems.
+	// P is the two-sided p-value of the percentile bootstrap (Koehn 2004). It is
+	// below 0.05 exactly when DifferenceInterval leaves out 0.
 	P float64
+
+	// SacreBLEUP is the p-value of sacreBLEU's test, which has no such interval.
+	SacreBLEUP float64
 
 	// The 95% intervals of Score - Baseline, and of each.
 	DifferenceInterval, ScoreInterval, BaselineInterval [2]float64
@@ -24,7 +31,7 @@ type Comparison struct {
 }
 
 // Compare runs the paired bootstrap on the first row of each sentence's
-// statistics. Both systems must have the same sentences, and resamples must be positive.
+// statistics. Both systems must have the same sentences, and resamples must be MinResamples or more.
 func Compare(m *Metric, system, baseline [][]float64, resamples int, seed uint64) Comparison {
 	c := Comparison{Score: m.Score(m.Sum(system)), Baseline: m.Score(m.Sum(baseline))}
 	c.countChanges(m, system, baseline)
@@ -41,7 +48,8 @@ func Compare(m *Metric, system, baseline [][]float64, resamples int, seed uint64
 		baselines[r] = m.Score(m.weightedSum(baseline, draws))
 	}
 	differences := floats.SubTo(make([]float64, resamples), scores, baselines)
-	c.P = pValue(c.Score-c.Baseline, differences)
+	c.P = percentileP(differences)
+	c.SacreBLEUP = sacreBLEUP(c.Score-c.Baseline, differences)
 	c.DifferenceInterval, c.ScoreInterval, c.BaselineInterval = interval(differences), interval(scores), interval(baselines)
 	return c
 }
@@ -68,10 +76,21 @@ func (m *Metric) weightedSum(sentences [][]float64, weights []float64) []float64
 	return sum
 }
 
-// pValue is the test of sacreBLEU and Moses: how often the size of a resampled
+// percentileP is twice the share of the differences on the rarer side of 0. A tie is on both.
+func percentileP(differences []float64) float64 {
+	notAbove := floats.Count(func(difference float64) bool { return difference <= 0 }, differences)
+	notBelow := floats.Count(func(difference float64) bool { return difference >= 0 }, differences)
+	return tailP(min(notAbove, notBelow), len(differences))
+}
+
+func tailP(tail, resamples int) float64 {
+	return min(1, float64(2*tail+1)/float64(resamples+1))
+}
+
+// sacreBLEUP is the test of sacreBLEU and Moses: how often the size of a resampled
 // difference, less the mean size, reaches the observed size. A tie counts, or a
 // system would differ significantly from itself.
-func pValue(observed float64, differences []float64) float64 {
+func sacreBLEUP(observed float64, differences []float64) float64 {
 	sizes := make([]float64, len(differences))
 	for r, difference := range differences {
 		sizes[r] = math.Abs(difference)
@@ -81,9 +100,12 @@ func pValue(observed float64, differences []float64) float64 {
 	return float64(reached+1) / float64(len(sizes)+1)
 }
 
-// interval leaves out a fortieth of the values at each end.
+// interval leaves out, at each end, the longest tail whose p is below 0.05.
 func interval(values []float64) [2]float64 {
 	slices.Sort(values)
-	tail := len(values) / 40
+	tail := 0
+	for tailP(tail+1, len(values)) < 0.05 {
+		tail++
+	}
 	return [2]float64{values[tail], values[len(values)-1-tail]}
 }

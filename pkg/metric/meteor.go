@@ -74,7 +74,11 @@ func newMeteor(p preparation, options MeteorOptions) (measure, error) {
 func (m *meteor) setStages(options MeteorOptions) (description string, err error) {
 	stages := options.Stages
 	if stages == nil {
-		stages = []string{"exact", "stem"}
+		stages = []string{"exact"}
+		// A language's code has two letters; anything else is a slip, for the stemmer to refuse.
+		if len(options.Language) != 2 || stemmers[strings.ToLower(options.Language)] != nil {
+			stages = append(stages, "stem")
+		}
 		if options.WordNet != "" {
 			stages = append(stages, "synonym")
 		}

@@ -80,6 +80,11 @@ func (r rows) at(i int) []float64 {
 // wer or cer, or a weighted sum such as "bleu+4*nist". A sum runs the way of
 // its first term, so "bleu+ter" is BLEU less TER.
 func New(name string, options Options) (*Metric, error) {
+	return NewEach(name, func(string) Options { return options })
+}
+
+// NewEach is New for a sum whose measures need different options.
+func NewEach(name string, optionsFor func(measure string) Options) (*Metric, error) {
 	terms, err := parseSum(name)
 	if err != nil {
 		return nil, err
@@ -87,6 +92,7 @@ func New(name string, options Options) (*Metric, error) {
 	m := &Metric{terms: terms}
 	for i := range terms {
 		t := &terms[i]
+		options := optionsFor(t.name)
 		if t.measure, err = newMeasure(t.name, options); err != nil {
 			return nil, err
 		}
@@ -142,6 +148,11 @@ func referenceCount(references [][]string) string {
 // Name returns the metric's name, or its sum with the signs that apply.
 func (m *Metric) Name() string {
 	return formatSum(m.terms)
+}
+
+// Uses reports whether the named measure is the metric, or a term of its sum.
+func (m *Metric) Uses(measure string) bool {
+	return slices.ContainsFunc(m.terms, func(t term) bool { return t.name == measure })
 }
 
 // Signature lists the settings on which a score depends.

@@ -100,6 +100,9 @@ func nistLengthPenalty(sum []float64) float64 {
 	if length >= wanted {
 		return 1
 	}
+	if length <= 0 {
+		return 0
+	}
 	shortfall := math.Log(length/wanted) / math.Log(1.5)
 	return math.Exp2(-shortfall * shortfall)
 }

@@ -90,8 +90,8 @@ func TestAgreesWithPeersOnRealLists(t *testing.T) {
 		stats := func(system string) [][]float64 {
 			return measure(bleu, tasks[name].references, tasks[name].systems[system])
 		}
-		if c := metric.Compare(bleu, stats("last"), stats("first"), 1000, 1); !near(c.P, want.p, want.tolerance) {
-			t.Errorf("%s: p is %v, and sacreBLEU's %v", name, c.P, want.p)
+		if c := metric.Compare(bleu, stats("last"), stats("first"), 1000, 1); !near(c.SacreBLEUP, want.p, want.tolerance) {
+			t.Errorf("%s: p is %v, and sacreBLEU's %v", name, c.SacreBLEUP, want.p)
 		}
 	}
 }

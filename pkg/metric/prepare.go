@@ -38,10 +38,29 @@ func (p preparation) apply(text string) string {
 }
 
 func (p preparation) applyCase(text string) string {
+	text = plainSpaces(text)
 	if p.lowercase {
 		return casing.Lower(text)
 	}
 	return text
+}
+
+// plainSpaces makes ASCII spaces of all that Python, and so sacreBLEU, splits words at.
+func plainSpaces(text string) string {
+	for i := range len(text) {
+		// In UTF-8, every other kind of space starts with one of these bytes.
+		if c := text[i]; c-0x1c < 4 || c == 0xc2 || c-0xe1 < 3 {
+			return strings.Map(plainSpace, text)
+		}
+	}
+	return text
+}
+
+func plainSpace(r rune) rune {
+	if unicode.IsSpace(r) || 0x1c <= r && r <= 0x1f {
+		return ' '
+	}
+	return r
 }
 
 func (p preparation) settings() string {
@@ -83,19 +102,16 @@ var alwaysApart = func() (table [utf8.RuneSelf]bool) {
 func isPoint(b byte) bool { return b == '.' || b == ',' }
 func isDigit(b byte) bool { return '0' <= b && b <= '9' }
 
-// isolate puts spaces around the chosen characters, and makes all white space plain.
+// isolate puts spaces around the chosen characters.
 func isolate(text string, chosen func(rune) bool) string {
 	var out strings.Builder
 	out.Grow(len(text) + len(text)/4)
 	for _, r := range text {
-		switch {
-		case unicode.IsSpace(r):
-			out.WriteByte(' ')
-		case chosen(r):
+		if chosen(r) {
 			out.WriteByte(' ')
 			out.WriteRune(r)
 			out.WriteByte(' ')
-		default:
+		} else {
 			out.WriteRune(r)
 		}
 	}

@@ -12,6 +12,9 @@ import (
 // termPattern matches the sign, weight and name of the first term of a sum.
 var termPattern = regexp.MustCompile(`^\s*([+-]?)\s*(?:(\d+\.?\d*|\.\d+)\s*\*?\s*)?([a-z][a-z0-9]*)\s*`)
 
+// maxWeight keeps every sum finite.
+const maxWeight = 1e9
+
 // parseSum reads the names and weights in a text such as "bleu+4*nist".
 func parseSum(text string) ([]term, error) {
 	var terms []term
@@ -25,7 +28,7 @@ func parseSum(text string) ([]term, error) {
 			parts[2] = "1"
 		}
 		weight, err := strconv.ParseFloat(parts[1]+parts[2], 64)
-		if err != nil || weight == 0 {
+		if err != nil || weight == 0 || math.Abs(weight) > maxWeight {
 			return nil, fmt.Errorf("%s cannot have the weight %s", parts[3], parts[2])
 		}
 		if slices.ContainsFunc(terms, func(t term) bool { return t.name == parts[3] }) {

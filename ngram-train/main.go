@@ -33,6 +33,7 @@ ngram-train --convert lm.arpa.gz -o ngram.model`,
 	list := cmd.Flags.String("vocab", "", "keep just the words in `FILE`, and read the rest as <unk>")
 	convert := cmd.Flags.String("convert", "", "write the model in `FILE` again, instead of training one")
 	to := cmd.Flags.String("to", "", "write `arpa|binary` (default: binary if -o ends in .model or .bin, else arpa)")
+	cmd.KeysFlag()
 	cmd.Run(func() error {
 		write, err := writer(cmd, *to)
 		if err != nil {

@@ -26,6 +26,7 @@ nnlm-train --join --valid lm.valid -o nnlm.model order4.model order5.model order
 	})
 	cmd.OwnOutput = "nnlm.model"
 	f := addFlags(cmd)
+	cmd.KeysFlag()
 	cmd.Run(func() error {
 		if err := f.check(); err != nil {
 			return err

@@ -35,6 +35,7 @@ func main() {
 	flags.IntVar(&c.Order, "order", 3, "model n-grams of up to `N` words")
 	flags.IntVar(&c.Iterations, "iterations", 5, "run `N` iterations of Model 1")
 	cmd.BinaryOutput = true
+	cmd.KeysFlag()
 	cmd.Run(func() error {
 		switch err := (ngram.Options{Order: c.Order}).Validate(); {
 		case err != nil:

@@ -20,10 +20,12 @@ type Scorer struct {
 	unknownCount string
 	words        bool
 	perplexity   bool
+	keys, asIs   bool
 
 	model  lm.Model
 	tally  lm.Tally
 	warned bool
+	judge  judge
 }
 
 // New adds the scoring flags to cmd. The feature is called name by default.
@@ -34,6 +36,8 @@ func New(cmd *cli.Command, name string) *Scorer {
 	cmd.Flags.BoolVar(&s.words, "words", false, "also record each word's score, for lm-mix")
 	cmd.Flags.StringVar(&s.unknownCount, "count-unknown", "", "also add the number of unknown words, as the feature `NAME`")
 	cmd.Flags.BoolVar(&s.perplexity, "perplexity", false, "print the perplexity of the input instead of records")
+	cmd.Flags.BoolVar(&s.asIs, "as-is", false, "score text that is tokenised or cased unlike the model's")
+	cmd.KeysFlag()
 	cmd.FormatFlag()
 	s.loop = filter.New(cmd)
 	s.loop.Slow = true
@@ -43,6 +47,7 @@ func New(cmd *cli.Command, name string) *Scorer {
 // Run scores the command's input with model.
 func (s *Scorer) Run(model lm.Model) error {
 	s.model = model
+	s.keys, _ = s.cmd.Flags.GetBool("keys")
 	if s.field == "source" && !s.cmd.Flags.Changed("name") {
 		s.name += "Source"
 	}
@@ -57,6 +62,9 @@ func (s *Scorer) Run(model lm.Model) error {
 	if err := s.loop.Run(s.newStage); err != nil {
 		return err
 	}
+	if err := s.checkStyle(); err != nil {
+		return err
+	}
 	s.warnOfUnknownWords()
 	if !s.perplexity {
 		return nil
@@ -65,18 +73,24 @@ func (s *Scorer) Run(model lm.Model) error {
 }
 
 func (s *Scorer) newStage() filter.Stage {
-	var sentences []string
+	var texts []string
 	var scores lm.Scores
 	work := func(b *filter.Batch) (err error) {
-		if sentences, err = s.appendSentences(sentences[:0], b); err != nil {
+		if s.keys {
+			takeKeys(b)
+		}
+		if texts, err = s.appendTexts(texts[:0], b); err != nil {
 			return err
 		}
-		if err := s.model.Score(sentences, &scores); err != nil || s.perplexity {
+		if err := lm.ScoreLines(s.model, texts, &scores); err != nil || s.perplexity {
 			return err
 		}
 		return s.write(b, &scores)
 	}
-	collect := func(*filter.Batch) error {
+	collect := func(b *filter.Batch) error {
+		if err := s.observe(b); err != nil {
+			return err
+		}
 		// The first sentences alone could be unusual, and a million words say enough.
 		const enoughToJudge, noMoreToLearn = 100_000, 1_000_000
 		if s.perplexity || s.tally.Words < noMoreToLearn {
@@ -90,18 +104,23 @@ func (s *Scorer) newStage() filter.Stage {
 	return filter.Stage{Work: work, Collect: collect}
 }
 
-func (s *Scorer) appendSentences(sentences []string, b *filter.Batch) ([]string, error) {
+func (s *Scorer) appendTexts(texts []string, b *filter.Batch) ([]string, error) {
 	for i := range b.Records {
-		switch r := &b.Records[i]; {
-		case s.field == "text":
-			sentences = append(sentences, r.Text)
-		case r.HasSource:
-			sentences = append(sentences, r.Source)
-		default:
+		text, present := s.text(&b.Records[i])
+		if !present {
 			return nil, b.Errorf(i, "the record has no source; add it with nbest-read --source")
 		}
+		texts = append(texts, text)
 	}
-	return sentences, nil
+	return texts, nil
+}
+
+// text returns the field that is scored.
+func (s *Scorer) text(r *record.Record) (text string, present bool) {
+	if s.field == "source" {
+		return r.Source, r.HasSource
+	}
+	return r.Text, true
 }
 
 func (s *Scorer) write(b *filter.Batch, scores *lm.Scores) error {

@@ -77,10 +77,12 @@ var (
 	Attached = Sign{Name: "punctuation attached to words", Remedy: "tokenize", In: hasAttachedPunctuation}
 	Detached = Sign{Name: "punctuation set apart", In: hasDetachedPunctuation}
 	Capitals = Sign{Name: "capitals", Remedy: "tokenize --lowercase", In: hasAny(unicode.IsUpper)}
-	Small    = Sign{Name: "small letters", Remedy: "tr a-z A-Z", In: hasAny(unicode.IsLower)}
+	Small    = Sign{Name: "small letters", Remedy: upperCaser, In: hasAny(unicode.IsLower)}
 	Unspaced = Sign{Name: "no spaces between words", In: isUnspaced}
 	English  = Sign{Name: "English function words", In: hasEnglishWord}
 )
+
+const upperCaser = "tr a-z A-Z, or for records jq -c '.text |= ascii_upcase'"
 
 const (
 	// SampleSize is how many sentences are enough to judge a text by.
@@ -251,6 +253,16 @@ func (s Sample) KeyPlace() Keys {
 	return Trailing
 }
 
+// RepeatsFirstWords reports whether the lines start as sentences do, too often alike for keys.
+func (s Sample) RepeatsFirstWords() bool {
+	distinct := map[string]bool{}
+	for _, line := range s {
+		first, _ := Leading.Cut(line)
+		distinct[first] = true
+	}
+	return 10*len(distinct) < 9*len(s)
+}
+
 func (s Sample) hasKeys(place Keys) bool {
 	seen, followers := map[string]bool{}, 0
 	for _, line := range s {
@@ -272,6 +284,14 @@ var quantity = regexp.MustCompile(`^\W?(0|[1-9]\d{0,3}|\d+([.,:]\d+)+)(s|st|nd|r
 
 func isKey(word string, tabbed bool) bool {
 	return strings.ContainsAny(word, "0123456789_") && (tabbed || !quantity.MatchString(word))
+}
+
+// CutKey returns the key and the words of a line that is known to have a key.
+func CutKey(line string) (key, words string) {
+	if key, words := Trailing.Cut(line); isKey(key, false) {
+		return key, words
+	}
+	return Leading.Cut(line)
 }
 
 // Cut returns the key of a line and its words. The key is empty if there is none.

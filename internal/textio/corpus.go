@@ -27,8 +27,8 @@ func ReadSentences(path string) ([]string, error) {
 	return lines, CheckPlain(Name(path), lines)
 }
 
-// TrimEnd yields a corpus without the blank lines at its end, which editors add
-// and which are no sentences. Other blank lines come out empty.
+// TrimEnd yields the sentences of a corpus without the blank lines at its end,
+// which editors add and which are no sentences. Other blank lines come out empty.
 func TrimEnd(lines iter.Seq2[string, error]) iter.Seq2[string, error] {
 	return func(yield func(string, error) bool) {
 		held := 0
@@ -42,11 +42,42 @@ func TrimEnd(lines iter.Seq2[string, error]) iter.Seq2[string, error] {
 					return
 				}
 			}
-			if !yield(line, err) {
-				return
+			for more := true; more; {
+				var sentence string
+				sentence, line, more = CutSentence(line)
+				if !yield(sentence, err) {
+					return
+				}
 			}
 		}
 	}
+}
+
+// CutSentence cuts a line at the first "</s> <s>", which can only be the break between two sentences.
+func CutSentence(line string) (sentence, rest string, found bool) {
+	const endMark = "</s>"
+	for end := 0; ; {
+		at := strings.Index(line[end:], endMark)
+		if at < 0 {
+			return line, "", false
+		}
+		start := end + at
+		end = start + len(endMark)
+		next, _ := NextWord(line[end:])
+		if next == "<s>" && IsSpace(line[end]) && (start == 0 || IsSpace(line[start-1])) {
+			return line[:end], line[end:], true
+		}
+	}
+}
+
+// AppendSentences appends the sentences of a line as a language model reads them, without their markers.
+func AppendSentences(sentences []string, line string) []string {
+	for more := true; more; {
+		var sentence string
+		sentence, line, more = CutSentence(line)
+		sentences = append(sentences, TrimMarkers(sentence))
+	}
+	return sentences
 }
 
 // TrimMarkers removes the white space around a sentence, and the <s> and </s>

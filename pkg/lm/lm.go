@@ -25,6 +25,11 @@ type MassModel interface {
 	Mass(words []string) Model
 }
 
+// A Vocabulary is a model that can tell which words it has seen in training.
+type Vocabulary interface {
+	Knows(word string) bool
+}
+
 // A Word is the score of one word, or of the end of a sentence.
 type Word struct {
 	LogProb float32 // natural logarithm

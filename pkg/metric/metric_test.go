@@ -108,7 +108,8 @@ func TestScoresWorkedByHand(t *testing.T) {
 		want                        float64
 	}{
 		{name: "wer", reference: "a b c d", hypothesis: "b x d e", want: 75},
-		{name: "wer", reference: "10\u00a0km", hypothesis: "10 km", want: 200},
+		{name: "wer", reference: "10\u00a0km", hypothesis: "10 km", want: 0},
+		{name: "cer", reference: "a\u3000b\u2028c\x1fd\u0085e", hypothesis: "a b c d e", want: 0},
 		{name: "wer", reference: "", hypothesis: "noise", want: 100},
 		{name: "cer", reference: "né  là", hypothesis: "nélà", want: 20},
 		{name: "ter", reference: "a b c d e", hypothesis: "d e a b c", want: 20},

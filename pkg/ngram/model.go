@@ -24,9 +24,15 @@ type Model struct {
 var _ lm.MassModel = (*Model)(nil)
 
 func newModel(t *trie.Trie, warnings []string) *Model {
-	m := &Model{trie: t, warnings: warnings, ids: vocab.NewTable(len(t.Vocab))}
+	aliases := vocab.Aliases(t.Vocab, len(trie.Markers))
+	m := &Model{trie: t, warnings: warnings, ids: vocab.NewTable(len(t.Vocab) + len(aliases))}
 	for id := len(trie.Markers); id < len(t.Vocab); id++ {
 		m.ids.Add(t.Vocab[id], int32(id))
+	}
+	for _, alias := range aliases {
+		if !m.Knows(alias.Word) {
+			m.ids.Add(alias.Word, alias.ID)
+		}
 	}
 	// A literal <unk> is an ordinary word if the training text had it. A model
 	// of unigrams cannot tell.
@@ -72,6 +78,9 @@ func Load(data []byte) (*Model, error) {
 	}
 	return newModel(t, nil), nil
 }
+
+// Knows implements [lm.Vocabulary].
+func (m *Model) Knows(word string) bool { return m.ids.ID(word) != vocab.Absent }
 
 // Close releases the file that Open mapped. The model must not be used afterwards.
 func (m *Model) Close() error { return m.file.Close() }

@@ -27,6 +27,8 @@ func newBackoffScorer(s *scorer, ngram lm.MassModel) *backoffScorer {
 
 func (b *backoffScorer) Normalized() bool { return b.network.Normalized() && b.ngram.Normalized() }
 
+func (b *backoffScorer) Knows(word string) bool { return b.network.Knows(word) }
+
 func (b *backoffScorer) Score(sentences []string, out *lm.Scores) error {
 	s := b.scratch.Get().(*backoffScores)
 	defer b.scratch.Put(s)

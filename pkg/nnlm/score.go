@@ -88,6 +88,8 @@ func (m *Model) newScorer(normalizer Normalizer, shortlistOnly bool) *scorer {
 
 func (s *scorer) Normalized() bool { return s.normalized }
 
+func (s *scorer) Knows(word string) bool { return s.model.vocabulary.knows(word) }
+
 func (s *scorer) Score(sentences []string, out *lm.Scores) error {
 	w := s.workspaces.Get().(*workspace)
 	defer s.workspaces.Put(w)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/shortlist-mt/shortlist/internal/network"
 	"github.com/shortlist-mt/shortlist/internal/safetensors"
+	"github.com/shortlist-mt/shortlist/internal/vocab"
 )
 
 // A vocabulary is every word of the training text, by id. The ids below
@@ -23,7 +24,17 @@ func newVocabulary(words []string, counts []int64) *vocabulary {
 	for id := network.FirstWord; id < len(words); id++ {
 		v.ids[words[id]] = int32(id)
 	}
+	for _, alias := range vocab.Aliases(words, network.FirstWord) {
+		if !v.knows(alias.Word) {
+			v.ids[alias.Word] = alias.ID
+		}
+	}
 	return v
+}
+
+func (v *vocabulary) knows(word string) bool {
+	_, known := v.ids[word]
+	return known
 }
 
 // logShares splits the probability of the outside unit among the words from

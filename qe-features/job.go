@@ -10,6 +10,8 @@ import (
 
 	"github.com/shortlist-mt/shortlist/internal/cli"
 	"github.com/shortlist-mt/shortlist/internal/filter"
+	"github.com/shortlist-mt/shortlist/internal/qe/stamp"
+	"github.com/shortlist-mt/shortlist/internal/signs"
 	"github.com/shortlist-mt/shortlist/internal/textio"
 	"github.com/shortlist-mt/shortlist/pkg/qe"
 	"github.com/shortlist-mt/shortlist/pkg/record"
@@ -20,11 +22,14 @@ type job struct {
 	cmd       *cli.Command
 	set       qe.FeatureSet
 	table     bool
+	unchecked bool // take text that is unlike the corpus
 	resources *qe.Resources
 	names     []string
 
 	tags    []*textio.Reader // none, or the source's and the text's
 	workers []*worker
+
+	sources, targets signs.Sample // one of each for a list
 }
 
 type worker struct {
@@ -73,9 +78,25 @@ func (j *job) newStage() filter.Stage {
 	w := &worker{job: j}
 	w.extractor, _ = qe.NewExtractor(j.set, j.resources) // run has checked these
 	if j.workers = append(j.workers, w); j.tags != nil {
-		return filter.Stage{Collect: w.extract} // the tags must be read in order
+		// The tags must be read in order.
+		return filter.Stage{Collect: func(b *filter.Batch) error { return cmp.Or(j.checkText(b), w.extract(b)) }}
 	}
-	return filter.Stage{Work: w.extract}
+	return filter.Stage{Work: w.extract, Collect: j.checkText}
+}
+
+// checkText compares the first sentences with the corpus.
+func (j *job) checkText(b *filter.Batch) error {
+	if j.resources == nil || j.unchecked || len(j.targets) == signs.SampleSize {
+		return nil
+	}
+	for _, list := range b.Lists() {
+		j.sources.Add(list[0].Source)
+		j.targets.Add(list[0].Text)
+	}
+	if err := j.resources.CheckText(j.sources, j.targets); err != nil {
+		return fmt.Errorf("%s: %w, or give --allow-unlike", b.File, err)
+	}
+	return nil
 }
 
 func (w *worker) extract(b *filter.Batch) error {
@@ -124,6 +145,13 @@ func (w *worker) appendOutput(out []byte, r *record.Record) ([]byte, error) {
 	if name, found := r.RepeatedFeature(); found {
 		return nil, fmt.Errorf("the feature %s is already there; start from records that have not been through qe-features, or use --to table", name)
 	}
+	if w.resources != nil {
+		stamp.Stamp{
+			Resources:      w.resources.ID(),
+			SourceInCorpus: w.resources.InCorpus(r.Source),
+			TextInCorpus:   w.resources.InCorpus(r.Text),
+		}.Put(r)
+	}
 	return r.AppendJSON(out), nil
 }
 
@@ -150,6 +178,7 @@ func (j *job) warnOfUnknownWords() {
 		words, unknown = words+tally.Words, unknown+tally.Unknown
 	}
 	if unknown*5 > words {
-		j.cmd.Warnf("%d%% of the words are unknown to the resources; is the text tokenised and cased like their corpus, and are source and target the right way round?", 100*unknown/words)
+		j.cmd.Warnf("%d%% of the words are unknown to the resources; a corpus nearer to this text would serve better",
+			100*unknown/words)
 	}
 }

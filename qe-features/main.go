@@ -26,6 +26,7 @@ func main() {
 	sourceTags := cmd.Flags.String("source-tags", "", "read each record's part-of-speech tags for its source from a line of `FILE`")
 	targetTags := cmd.Flags.String("target-tags", "", "read those for its text from a line of `FILE`")
 	to := cmd.Flags.String("to", "jsonl", "write `jsonl|table`: records, or just these features between tabs, under a header")
+	cmd.Flags.BoolVar(&j.unchecked, "allow-unlike", false, "take text that was not prepared like the resources' corpus")
 	loop := filter.New(cmd)
 	cmd.Run(func() (err error) {
 		j.set, j.table = qe.FeatureSet(*set), *to == "table"

@@ -25,6 +25,10 @@ func main() {
 	perSentence := cmd.Flags.Bool("per-sentence", false, `given labels, write the records all the same, each with its "label"`)
 	baseline := cmd.Flags.String("baseline", "", "compare with the predictions in `FILE`, numbers or records, by a paired t-test")
 	describe := cmd.Flags.Bool("describe", false, "print the model's settings and columns instead")
+	var allow dataset.Allowances
+	cmd.Flags.BoolVar(&allow.Unlike, "allow-unlike", false, "score records whose resources or tokenisation differ from training")
+	cmd.Flags.BoolVar(&allow.Missing, "allow-missing", false, "give a table's empty column its training mean")
+	cmd.Flags.BoolVar(&allow.Outlying, "allow-outlying", false, "score a table with a column far outside the training values")
 	cmd.FormatFlag()
 	in := dataset.New(cmd)
 	cmd.Run(func() error {
@@ -47,12 +51,16 @@ func main() {
 		if err := in.Open(); err != nil {
 			return err
 		}
-		predictor, err := in.Predictor(model)
+		predictor, err := in.Predictor(model, allow)
+		other := &dataset.Baseline{}
+		if err == nil && *baseline != "" {
+			other, err = in.ReadBaseline(*baseline, *name)
+		}
 		switch {
 		case err != nil:
 			return err
 		case summarize:
-			return evaluate(cmd, predictor, *baseline, *name)
+			return evaluate(cmd, predictor, other)
 		case *to == "text":
 			return predictor.Write(appendNumber)
 		}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 
@@ -10,26 +11,30 @@ import (
 	"github.com/shortlist-mt/shortlist/pkg/qe"
 )
 
-func evaluate(cmd *cli.Command, predictor *dataset.Predictor, baselinePath, name string) error {
+// evaluate measures the predictions, and compares them with the baseline's if there is one.
+func evaluate(cmd *cli.Command, predictor *dataset.Predictor, baseline *dataset.Baseline) error {
 	var predictions, labels []float64
 	err := predictor.Each(func(row dataset.Row, prediction float64) error {
 		predictions, labels = append(predictions, rounded(prediction).Float()), append(labels, row.Label)
-		return nil
+		return baseline.Check(row)
 	})
 	if err != nil {
 		return err
 	}
 	accuracy := qe.Evaluate(predictions, labels)
 	row := cli.Row{figure("mae", accuracy.MAE), figure("rmse", accuracy.RMSE), figure("pearson", accuracy.Pearson)}
-	if baselinePath != "" {
-		baseline, err := dataset.ReadPredictions(baselinePath, name)
-		if err != nil {
-			return err
+	worst := accuracy.RMSE
+	if theirs := baseline.Predictions; theirs != nil {
+		if len(theirs) != len(labels) {
+			return fmt.Errorf("%s has %d predictions, but there are %d labels; check that the files belong together",
+				baseline.File, len(theirs), len(labels))
 		}
-		if len(baseline) != len(labels) {
-			return fmt.Errorf("%s has %d predictions, but there are %d labels; check that the files belong together", baselinePath, len(baseline), len(labels))
-		}
-		row = append(row, figure("baseline", qe.Evaluate(baseline, labels).MAE), figure("p", qe.PairedTest(predictions, baseline, labels)))
+		mae := qe.Evaluate(theirs, labels).MAE
+		row = append(row, figure("baseline", mae), figure("p", qe.PairedTest(predictions, theirs, labels)))
+		worst = max(worst, mae)
+	}
+	if math.IsInf(worst, 0) || math.IsNaN(worst) {
+		return errors.New("the errors are too large to be finite; are the labels on the scale of the training data?")
 	}
 	return cmd.Summarize(row)
 }
@@ -49,6 +54,9 @@ func describeModel(cmd *cli.Command, model *qe.Model) error {
 	settings = append(settings, figure("cost", t.Cost), figure("gamma", t.Gamma), figure("epsilon", t.Epsilon))
 	if t.Folds > 0 {
 		settings = append(settings, figure("validation_mae", t.MAE))
+	}
+	if t.Origin.Resources != "" {
+		settings = settings.With("resources", t.Origin.Resources)
 	}
 	var rows []cli.Row
 	for i, column := range t.Ranking {

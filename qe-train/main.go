@@ -2,6 +2,7 @@
 package main
 
 import (
+	"fmt"
 	"runtime/debug"
 
 	"github.com/shortlist-mt/shortlist/internal/cli"
@@ -27,6 +28,8 @@ func main() {
 	flags.StringSliceVar(&choice.Use, "features", nil, "use only the features that match these `PATTERNS`; a table's columns also go by number")
 	flags.StringSliceVar(&choice.Drop, "drop", nil, "leave out the features that match these `PATTERNS`")
 	flags.StringSliceVar(&choice.PerWord, "per-word", dataset.LanguageModels, "also use per word the records' features that match these `PATTERNS`")
+	flags.BoolVar(&choice.AllowOverlap, "allow-overlap", false, "train on sentences that are in the resources' corpus")
+	flags.BoolVar(&choice.AllowUnlike, "allow-unlike", false, "train on features that were made with different resources")
 	kernel := flags.String("kernel", "rbf", "use the `rbf|linear` kernel")
 	flags.Float64SliceVarP(&options.Costs, "cost", "C", nil, "try these `VALUES` of C (default: scaled to the labels' spread)")
 	flags.Float64SliceVar(&options.Gammas, "gamma", nil, "try these `VALUES` of gamma (default: scaled to the number of columns)")
@@ -69,6 +72,9 @@ func train(cmd *cli.Command, in *dataset.Input, choice dataset.Choice, options q
 	if progress.Close(); err != nil {
 		return err
 	}
+	if !model.Training().Converged {
+		return fmt.Errorf("the solver cannot reach the optimum at a cost of %.4g; give a lower --cost", model.Training().Cost)
+	}
 	report(cmd, model)
 	return model.Write(cmd.Out)
 }
@@ -81,8 +87,5 @@ func report(cmd *cli.Command, model *qe.Model) {
 	cmd.Notef("%d rows, %d columns; cost %.4g, gamma %.4g, epsilon %.4g", t.Rows, kept, t.Cost, t.Gamma, t.Epsilon)
 	if t.Folds > 0 {
 		cmd.Notef("MAE %.4g in %d-fold cross-validation", t.MAE, t.Folds)
-	}
-	if !t.Converged {
-		cmd.Warnf("the solver stopped short of the optimum; try a lower --cost")
 	}
 }

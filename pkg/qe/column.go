@@ -2,6 +2,7 @@ package qe
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/shortlist-mt/shortlist/internal/textio"
 	"github.com/shortlist-mt/shortlist/pkg/record"
@@ -39,6 +40,16 @@ func (c Column) String() string {
 		name += "/word"
 	}
 	return name
+}
+
+// FromResources reports whether the column is one of the features that an Extractor needs Resources for.
+func (c Column) FromResources() bool {
+	return slices.ContainsFunc(features, func(f feature) bool { return f.name == c.Name && f.needs != text })
+}
+
+// countsWords reports whether the column is known to depend on how the text is tokenised.
+func (c Column) countsWords() bool {
+	return c.PerWord != "" || slices.ContainsFunc(features, func(f feature) bool { return f.name == c.Name })
 }
 
 // Value returns the column's value on a record, whose score counts as the feature DecoderScore.

@@ -15,17 +15,31 @@ type Accuracy struct {
 }
 
 // Evaluate measures predictions against as many labels, one at least.
+// The errors are infinite only if a prediction and its label differ by more than a float64 holds.
 func Evaluate(predictions, labels []float64) Accuracy {
 	n := float64(len(labels))
+	errors, unit := scaled(floats.SubTo(make([]float64, len(labels)), predictions, labels))
 	accuracy := Accuracy{
-		MAE:     floats.Distance(predictions, labels, 1) / n,
-		RMSE:    floats.Distance(predictions, labels, 2) / math.Sqrt(n),
+		MAE:     floats.Norm(errors, 1) / n * unit,
+		RMSE:    floats.Norm(errors, 2) / math.Sqrt(n) * unit,
 		Pearson: math.NaN(),
 	}
-	if varies(predictions) && varies(labels) {
-		accuracy.Pearson = stat.Correlation(predictions, labels, nil)
+	x, _ := scaled(predictions)
+	y, _ := scaled(labels)
+	if varies(x) && varies(y) {
+		accuracy.Pearson = max(-1, min(stat.Correlation(x, y, nil), 1))
 	}
 	return accuracy
+}
+
+// scaled returns the values in a unit near the largest, so that their squares neither
+// overflow nor vanish. The unit is a power of two, which costs no precision.
+func scaled(values []float64) (small []float64, unit float64) {
+	_, exponent := math.Frexp(floats.Norm(values, math.Inf(1)))
+	for _, value := range values {
+		small = append(small, math.Ldexp(value, 1-exponent))
+	}
+	return small, math.Ldexp(1, exponent-1)
 }
 
 // PairedTest returns the two-sided p of a paired t-test on the absolute errors
@@ -35,6 +49,7 @@ func PairedTest(predictions, baseline, labels []float64) float64 {
 	for i, label := range labels {
 		differences[i] = math.Abs(predictions[i]-label) - math.Abs(baseline[i]-label)
 	}
+	differences, _ = scaled(differences)
 	mean, deviation := stat.MeanStdDev(differences, nil)
 	t, freedom := mean/stat.StdErr(deviation, float64(len(labels))), float64(len(labels)-1)
 	if math.IsNaN(t) {

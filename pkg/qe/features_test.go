@@ -131,6 +131,16 @@ func TestTagFeatures(t *testing.T) {
 	}
 }
 
+func TestPRPByTagSet(t *testing.T) {
+	for tags, want := range map[string]float64{
+		"PRP VBZ PRP$ NN": 0.5, "PRO:PER VER:pres PRP NOM": 0.25, "PRP:det NOM PRP NAM": 0, "PRO V PRP+DET NOM": 0.25,
+	} {
+		if c, err := classesOf("source", tags, strings.Fields("a b c d")); c.pronouns != want {
+			t.Errorf("%s has %g pronouns, want %g; %v", tags, c.pronouns, want, err)
+		}
+	}
+}
+
 // The table holds p(source word | target word), so a word with two translations is likely given either.
 func TestLexiconDirection(t *testing.T) {
 	r, err := Prepare(Corpus{

@@ -28,35 +28,41 @@ func kept(t testing.TB, name string) []byte {
 	return data
 }
 
-// v1.model has an RBF kernel with gamma 1/2, through (0, 1) and (2, 3). It must load for ever.
-func TestKeptModel(t *testing.T) {
-	m, err := OpenModel("testdata/v1.model")
-	if err != nil {
-		t.Fatal(err)
-	}
-	want := 2 + (math.Exp(-0.5)-math.Exp(-4.5))/(1-math.Exp(-2))
-	if got := m.Predict([]float64{3}); math.Abs(got-want) > 1e-6 || m.Columns()[0].String() != "x" {
-		t.Errorf("%v predicts %g, want %g", m.Columns(), got, want)
-	}
-	if !bytes.Equal(written(t, m.Write), kept(t, "v1.model")) {
-		t.Error("the model is written differently now")
+// The kept models have an RBF kernel with gamma 1/2, through (0, 1) and (2, 3). They must load for ever.
+func TestKeptModels(t *testing.T) {
+	for name, origin := range map[string]Origin{"v1.model": {}, "v2.model": {"0123abcd", "tokenised", "untokenised"}} {
+		m, err := OpenModel("testdata/" + name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		want := 2 + (math.Exp(-0.5)-math.Exp(-4.5))/(1-math.Exp(-2))
+		if got := m.Predict([]float64{3}); !(math.Abs(got-want) < 1e-6) || m.Columns()[0].String() != "x" {
+			t.Errorf("%s: %v predicts %g, want %g", name, m.Columns(), got, want)
+		}
+		if m.Training().Origin != origin {
+			t.Errorf("%s has the origin %+v", name, m.Training().Origin)
+		}
+		if name == "v2.model" && !bytes.Equal(written(t, m.Write), kept(t, name)) {
+			t.Error("the model is written differently now")
+		}
 	}
 }
 
-// v1.resources were written from smallResources. They must load for ever.
+// The kept resources were written from smallResources. They must load for ever.
 func TestKeptResources(t *testing.T) {
-	old, err := OpenResources("testdata/v1.resources")
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer old.Close()
 	fresh := smallResources(t)
-	reloaded, err := loadResources(written(t, fresh.Write))
-	if err != nil {
-		t.Fatal(err)
-	}
-	if want := allFeatures(fresh); !slices.Equal(allFeatures(old), want) || !slices.Equal(allFeatures(reloaded), want) {
-		t.Errorf("kept %v,\nreloaded %v,\nwant %v", allFeatures(old), allFeatures(reloaded), want)
+	files := map[string][]byte{"v1": kept(t, "v1.resources"), "v2": kept(t, "v2.resources"), "new": written(t, fresh.Write)}
+	for name, data := range files {
+		r, err := loadResources(data)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, want := allFeatures(r), allFeatures(fresh); !slices.Equal(got, want) {
+			t.Errorf("%s gives %v,\nwant %v", name, got, want)
+		}
+		if r.InCorpus("A b, d.") != (name != "v1") || r.InCorpus("a b") || len(r.ID()) != 8 {
+			t.Errorf("%s, with the id %q, mistakes its corpus", name, r.ID())
+		}
 	}
 }
 
@@ -82,8 +88,8 @@ func TestDamagedFiles(t *testing.T) {
 				t.Fatalf("%s loads though it is changed or cut at byte %d", name, i)
 			}
 		}
-		data[24] = 2
-		if err := load(data); !strings.Contains(err.Error(), "in format 2") {
+		data[24] = 3
+		if err := load(data); !strings.Contains(err.Error(), "in format 3") {
 			t.Errorf("a later version of %s gives %v", name, err)
 		}
 	}
@@ -107,7 +113,7 @@ func fuzzSections(f *testing.F, format sections.Format, name string, use func([]
 }
 
 func FuzzModel(f *testing.F) {
-	fuzzSections(f, modelFormat, "v1.model", func(data []byte) {
+	fuzzSections(f, modelFormat, "v2.model", func(data []byte) {
 		if m, err := loadModel(data); err == nil {
 			m.Predict(make([]float64, len(m.Columns())))
 		}
@@ -115,7 +121,7 @@ func FuzzModel(f *testing.F) {
 }
 
 func FuzzResources(f *testing.F) {
-	fuzzSections(f, resourcesFormat, "v1.resources", func(data []byte) {
+	fuzzSections(f, resourcesFormat, "v2.resources", func(data []byte) {
 		if r, err := loadResources(data); err == nil {
 			allFeatures(r)
 		}

@@ -16,6 +16,11 @@ type input struct {
 	Mean      float64 `json:"mean"`
 	Deviation float64 `json:"deviation"`
 
+	// Format 1 lacks these, and they are then 0.
+	Below   float64 `json:"below"`   // how far the least training value was below the mean
+	Above   float64 `json:"above"`   // and the greatest above it
+	Missing float64 `json:"missing"` // the share of the training rows without a value
+
 	values []float64 // of the training rows, standardised
 }
 
@@ -23,7 +28,13 @@ func (in input) standardize(value float64) float64 {
 	if math.IsNaN(value) {
 		return 0
 	}
-	return max(-largest, min((value-in.Mean)/in.Deviation, largest))
+	return (value - in.Mean) / in.Deviation
+}
+
+// isOutlying reports whether a value lies beyond all the training values, and far from most.
+func (in input) isOutlying(value float64) bool {
+	const far = 4 // standard deviations
+	return value-in.Mean > max(in.Above, far*in.Deviation) || in.Mean-value > max(in.Below, far*in.Deviation)
 }
 
 func (in input) invalid() bool {
@@ -49,6 +60,8 @@ func standardizeColumns(examples Examples) ([]input, error) {
 		in := input{Column: column, values: make([]float64, len(examples.Rows))}
 		in.Mean, in.Deviation = stat.PopMeanStdDev(known, nil)
 		in.Deviation *= math.Sqrt(float64(len(known)) / float64(len(examples.Rows)))
+		in.Below, in.Above = in.Mean-slices.Min(known), slices.Max(known)-in.Mean
+		in.Missing = 1 - float64(len(known))/float64(len(examples.Rows))
 		for i, row := range examples.Rows {
 			in.values[i] = in.standardize(row[k])
 		}

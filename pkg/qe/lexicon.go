@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/shortlist-mt/shortlist/internal/casing"
 	"github.com/shortlist-mt/shortlist/internal/ngram/count"
@@ -72,7 +73,8 @@ func (r *Resources) readLexicon(path string) error {
 		return err
 	}
 	defer in.Close()
-	entries, known := 0, 0
+	entries := 0
+	var fitting [2]int // the entries whose first, and whose second, word is in the source text
 	var fields []string
 	for in.Scan() {
 		if fields = textio.AppendWords(fields[:0], in.Text()); len(fields) == 0 {
@@ -82,12 +84,16 @@ func (r *Resources) readLexicon(path string) error {
 		if len(fields) != 3 || err != nil || number.Float() < 0 || number.Float() > 1 {
 			return in.Errorf("a line of a lexical table has a source word, a target word and a probability from 0 to 1, as in Moses' lex.e2f")
 		}
-		if entries++; fields[0] == "NULL" {
-			continue
+		entries++
+		for k := range fitting {
+			id, found := r.ids[casing.Lower(fields[k])]
+			if found && int(id) < len(r.frequencies.levels[0].keys) && fields[k] != "NULL" && isWord(fields[k]) {
+				fitting[k]++
+			}
 		}
-		id := r.intern(casing.Lower(fields[0]))
-		if r.translations[id].add(number.Float()); int(id) < len(r.frequencies.levels[0].keys) {
-			known++
+		if fields[0] != "NULL" {
+			id := r.intern(casing.Lower(fields[0]))
+			r.translations[id].add(number.Float())
 		}
 	}
 	switch {
@@ -95,11 +101,15 @@ func (r *Resources) readLexicon(path string) error {
 		return in.Err()
 	case entries == 0:
 		return fmt.Errorf("%s: the lexical table is empty", in.Name)
-	case known*2 < entries:
-		r.warnf("%s: most lines begin with a word that the source text lacks; is this the table for the other direction?", in.Name)
+	case fitting[1] > 2*fitting[0]:
+		return fmt.Errorf("%s: the source text has the second word of %d lines, and the first of only %d; "+
+			"give the table for the other direction, which Moses calls lex.e2f, not lex.f2e", in.Name, fitting[1], fitting[0])
 	}
 	return nil
 }
+
+// isWord leaves out numbers and punctuation, which languages share.
+func isWord(token string) bool { return strings.ContainsFunc(token, unicode.IsLetter) }
 
 func (r *Resources) intern(word string) uint32 {
 	id, found := r.ids[word]

@@ -41,8 +41,19 @@ type Training struct {
 	// The model's are the first of them.
 	Ranking []Column `json:"ranking,omitempty"`
 
+	Origin Origin `json:"origin"`
+
 	// Converged is false if the solver gave up before it reached the optimum.
 	Converged bool `json:"converged"`
+}
+
+// An Origin says how the features of the training rows were made. What is unknown, or of no concern to the model, is empty.
+type Origin struct {
+	Resources string `json:"resources,omitempty"` // their ID
+
+	// These are "tokenised" or "untokenised".
+	Source string `json:"source,omitempty"`
+	Target string `json:"target,omitempty"`
 }
 
 // Training returns the settings that the model was trained with.
@@ -53,16 +64,37 @@ func (m *Model) Columns() []Column { return columnsOf(m.inputs) }
 
 // Predict returns the label expected of a row, which has a value for each of
 // Columns. NaN marks a missing value, and stands for the training mean.
+// The result is not finite if the row is too large for the linear kernel.
 func (m *Model) Predict(row []float64) float64 {
 	point := make([]float64, len(m.inputs))
 	for k, in := range m.inputs {
 		point[k] = in.standardize(row[k])
+		if m.function.Gamma != svr.Linear {
+			point[k] = max(-largest, min(point[k], largest)) // as far from every vector, but with a finite square
+		}
 	}
 	return m.function.Value(point)
 }
 
+// Misfit says whether the values that many rows have for the kth of Columns are
+// unlike those in training: nearly all missing, or nearly all far outside their range.
+func (m *Model) Misfit(k int, values []float64) (missing, outlying bool) {
+	const fewest = 5 // rows to judge by
+	in, gaps, outliers := m.inputs[k], 0, 0
+	for _, value := range values {
+		if math.IsNaN(value) {
+			gaps++
+		} else if in.isOutlying(value) {
+			outliers++
+		}
+	}
+	nearlyAll := func(part, all int) bool { return all >= fewest && 10*part >= 9*all }
+	missing = nearlyAll(gaps, len(values)) && in.Missing < 0.1 || gaps > 1 && gaps == len(values) && in.Missing == 0
+	return missing, nearlyAll(outliers, len(values)-gaps)
+}
+
 // The sections are a modelHeader in JSON, then the support vectors and their weights in float64.
-var modelFormat = sections.Format{Kind: "model", Maker: "qe-train", Version: 1, Sections: 3}
+var modelFormat = sections.Format{Kind: "model", Maker: "qe-train", Sections: []int{3, 3}}
 
 type modelHeader struct {
 	Training  Training `json:"training"`

@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"regexp"
 	"slices"
 
 	"github.com/shortlist-mt/shortlist/internal/casing"
 	"github.com/shortlist-mt/shortlist/internal/ngram/count"
+	"github.com/shortlist-mt/shortlist/internal/signs"
 	"github.com/shortlist-mt/shortlist/internal/textio"
 	"github.com/shortlist-mt/shortlist/pkg/ngram"
 )
@@ -44,11 +44,11 @@ func Prepare(c Corpus) (*Resources, error) {
 	case c.TargetModel == nil && !hasWords(target):
 		return nil, errors.New("there is no target text, and no model stands in for it")
 	}
-	r := &Resources{sourceModel: c.SourceModel, targetModel: c.TargetModel}
+	r := &Resources{sourceModel: c.SourceModel, targetModel: c.TargetModel, sentences: fingerprints(source, target)}
 	for section, text := range [][]string{sourceModelSection: source, targetModelSection: target, tagModelSection: c.TargetTags} {
 		name := [...]string{"source text", "target text", "tags"}[section]
-		if looksRaw(text) {
-			r.warnf("the %s looks untokenised; pass it through tokenize, like the text to be scored", name)
+		if sampleOf(text).Raw() {
+			r.warnf("the %s looks untokenised; tokenize would make better use of it", name)
 		}
 		if model := r.models()[section]; *model == nil && len(text) > 0 {
 			var err error
@@ -80,17 +80,12 @@ func (r *Resources) warnf(format string, args ...any) {
 
 func hasWords(lines []string) bool { return textio.Filled(lines) > 0 }
 
-var attachedPeriod = regexp.MustCompile(`\p{Ll}\.\s*$`)
-
-// looksRaw reports whether most of a sample of the lines end in a word with its period.
-func looksRaw(lines []string) bool {
-	raw, sampled := 0, 0
-	for i := 0; i < len(lines); i += len(lines)/1000 + 1 {
-		if sampled++; attachedPeriod.MatchString(lines[i]) {
-			raw++
-		}
+// sampleOf takes lines from all through a corpus, whose parts may have been prepared differently.
+func sampleOf(lines []string) (sample signs.Sample) {
+	for i := 0; i < len(lines); i += len(lines)/signs.SampleSize + 1 {
+		sample.Add(lines[i])
 	}
-	return raw*2 > sampled
+	return sample
 }
 
 func lowered(lines []string) iter.Seq2[string, error] {

@@ -2,6 +2,7 @@ package qe
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -22,12 +23,18 @@ type Resources struct {
 	translations []translationCounts // by id
 	frequencies  frequencies
 
+	sentences []uint64 // the sorted fingerprints of the corpus' lines; none in format 1
+
+	id       string
 	warnings []string
 	file     *mapped.File
 }
 
 // Warnings returns what a user should hear about the preparation.
 func (r *Resources) Warnings() []string { return r.warnings }
+
+// ID tells resources that were opened from those of any other file. It is empty for those that Prepare returns.
+func (r *Resources) ID() string { return r.id }
 
 // Close releases the file that OpenResources mapped. Neither the resources nor their extractors may be used afterwards.
 func (r *Resources) Close() error { return r.file.Close() }
@@ -40,11 +47,14 @@ const (
 	wordSection
 	translationSection
 	quartileSection
-	countSection // and one more for each further order
-	keySection   = countSection + countedOrders
+	countSection    // and one more for each further order
+	keySection      = countSection + countedOrders
+	sentenceSection = keySection + countedOrders
 )
 
-var resourcesFormat = sections.Format{Kind: "resources", Maker: "qe-prepare", Version: 1, Sections: keySection + countedOrders}
+var resourcesFormat = sections.Format{
+	Kind: "resources", Maker: "qe-prepare", Sections: []int{sentenceSection, sentenceSection + 1},
+}
 
 func (r *Resources) models() []**ngram.Model {
 	return []**ngram.Model{sourceModelSection: &r.sourceModel, targetModelSection: &r.targetModel, tagModelSection: &r.tagModel}
@@ -52,7 +62,7 @@ func (r *Resources) models() []**ngram.Model {
 
 // Write writes the file that OpenResources reads.
 func (r *Resources) Write(w io.Writer) error {
-	parts := make([][]byte, resourcesFormat.Sections)
+	parts := make([][]byte, sentenceSection+1)
 	for section, model := range r.models() {
 		var out bytes.Buffer
 		if *model != nil {
@@ -64,6 +74,7 @@ func (r *Resources) Write(w io.Writer) error {
 	}
 	parts[wordSection] = []byte(strings.Join(r.words, "\n") + "\n")
 	parts[translationSection] = mapped.Bytes(r.translations)
+	parts[sentenceSection] = mapped.Bytes(r.sentences)
 	parts[quartileSection] = mapped.Bytes(r.frequencies.quartiles)
 	for k, level := range r.frequencies.levels {
 		parts[countSection+k], parts[keySection+k] = mapped.Bytes(level.counts), mapped.Bytes(level.keys)
@@ -91,7 +102,11 @@ func loadResources(data []byte) (*Resources, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Resources{translations: mapped.View[translationCounts](parts[translationSection])}
+	r := &Resources{
+		translations: mapped.View[translationCounts](parts[translationSection]),
+		sentences:    mapped.View[uint64](parts[sentenceSection]),
+		id:           fmt.Sprintf("%08x", sections.Checksum(data)),
+	}
 	for section, model := range r.models() {
 		if section != tagModelSection || len(parts[section]) > 0 {
 			if *model, err = ngram.Load(parts[section]); err != nil {

@@ -2,6 +2,7 @@ package qe
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -13,6 +14,10 @@ type wordClasses struct {
 	nouns, verbs, pronouns, content float64
 }
 
+// romanceTag matches the tags that show a sentence not to be in Penn's, where PRP is a pronoun.
+// In TreeTagger's French and Portuguese it is a preposition.
+var romanceTag = regexp.MustCompile(`^(?i:ABR|ADJ|ADV|DET|INT|KON|NAM|NOM|NUM|PRO|PUN|VER)\b|^(?i:PRP)[:+]`)
+
 // classesOf knows the tags of Universal Dependencies, the Penn Treebank, TreeTagger and STTS.
 func classesOf(side, line string, words []string) (wordClasses, error) {
 	tags := textio.AppendWords(nil, line)
@@ -21,6 +26,7 @@ func classesOf(side, line string, words []string) (wordClasses, error) {
 	}
 	var c wordClasses
 	share := ratio(1, float64(len(words)))
+	penn := !slices.ContainsFunc(tags, romanceTag.MatchString)
 	for i, tag := range tags {
 		if rest, found := strings.CutPrefix(tag, words[i]); found && strings.IndexAny(rest, "/_|") == 0 {
 			return c, fmt.Errorf("the tag %.40q has its word in it; give the tags alone", tag)
@@ -30,12 +36,12 @@ func classesOf(side, line string, words []string) (wordClasses, error) {
 			return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(tag, prefix) })
 		}
 		switch {
-		case begins("NUM", "NEG", "NFP"):
+		case begins("NUM", "NEG", "NFP"), begins("PRP") && !penn:
 		case begins("N", "PROPN"):
 			c.nouns += share
 		case begins("V", "AUX", "MD"):
 			c.verbs += share
-		case begins("PP", "PRP", "PRON", "PRO:"):
+		case begins("PP", "PRP", "PRON", "PRO:"), tag == "PRO":
 			c.pronouns += share
 		case begins("JJ", "RB", "ADJ", "ADV"):
 			c.content += share

@@ -22,6 +22,8 @@ type Examples struct {
 	// ListStarts, if not nil, has the index of the first row of each N-best
 	// list, rising from 0. Cross-validation never splits a list.
 	ListStarts []int
+
+	Origin Origin // for the model to keep
 }
 
 // Options are the settings of training. The zero value searches a grid that
@@ -68,7 +70,7 @@ func (e Examples) validate() error {
 	case slices.ContainsFunc(e.Rows, func(row []float64) bool { return len(row) != len(e.Columns) }):
 		return fmt.Errorf("every row must have a value for each of the %d columns", len(e.Columns))
 	case slices.ContainsFunc(e.Labels, outOfRange):
-		return errors.New("a label is too large, or is not a number")
+		return errors.New("a label is over 1e100 in size, or is not a number")
 	case !varies(e.Labels):
 		return errors.New("no two labels differ, so there is nothing to learn")
 	}
@@ -111,7 +113,23 @@ func Train(examples Examples, options Options) (*Model, error) {
 	}
 	settings := svr.Settings{Cost: m.training.Cost, Gamma: m.training.Gamma, Epsilon: m.training.Epsilon}
 	m.function, m.training.Converged = t.problem.Fit(pointsOf(m.inputs), settings)
+	if slices.ContainsFunc(m.function.Weights, outOfRange) || slices.ContainsFunc(m.function.Vectors.Data(), outOfRange) ||
+		outOfRange(m.function.Intercept) || outOfRange(m.training.MAE) {
+		return nil, errors.New("the model's numbers are too large; scale the labels down, or lower the cost")
+	}
+	m.training.Origin = examples.Origin.concerning(m.Columns())
 	return m, nil
+}
+
+// concerning returns as much of the origin as the columns depend on.
+func (o Origin) concerning(columns []Column) Origin {
+	if !slices.ContainsFunc(columns, Column.FromResources) {
+		o.Resources = ""
+	}
+	if !slices.ContainsFunc(columns, Column.countsWords) {
+		o.Source, o.Target = "", ""
+	}
+	return o
 }
 
 // choose settles the model's inputs and settings.

@@ -9,8 +9,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/shortlist-mt/shortlist/internal/qe/table"
 	"github.com/shortlist-mt/shortlist/internal/realdata"
+	"github.com/shortlist-mt/shortlist/internal/table"
 	"github.com/shortlist-mt/shortlist/internal/textio"
 	"github.com/shortlist-mt/shortlist/internal/tokenizer"
 )
@@ -24,15 +24,32 @@ func readReal[T any](t *testing.T, read func(string) (T, error), name string) T 
 	return contents
 }
 
+func realRows(t *testing.T, name string) [][]float64 {
+	read := readReal(t, func(path string) (*table.Table, error) { return table.Read(path, table.Options{}) }, name)
+	rows := make([][]float64, read.Len())
+	for k := range read.Names {
+		column, err := read.Column(k)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i, value := range column {
+			rows[i] = append(rows[i], value)
+		}
+	}
+	return rows
+}
+
+func realNumbers(t *testing.T, name string) []float64 { return slices.Concat(realRows(t, name)...) }
+
 func TestPredictionsEqualScikitLearns(t *testing.T) {
-	e := Examples{Rows: readReal(t, table.Read, "qe/wmt12/train.bl17.tsv").Rows, Labels: readReal(t, table.ReadNumbers, "qe/wmt12/train.effort")}
+	e := Examples{Rows: realRows(t, "qe/wmt12/train.bl17.tsv"), Labels: realNumbers(t, "qe/wmt12/train.effort")}
 	e.Columns = slices.Repeat([]Column{{Count: 1}}, 17)
 	m := mustTrain(t, e, Options{Costs: []float64{1}, Gammas: []float64{1.0 / 17}, Epsilons: []float64{0.1}})
 	var got []float64
-	for _, row := range readReal(t, table.Read, "qe/wmt12/test.bl17.tsv").Rows {
+	for _, row := range realRows(t, "qe/wmt12/test.bl17.tsv") {
 		got = append(got, m.Predict(row))
 	}
-	if worst := floats.Distance(got, readReal(t, table.ReadNumbers, "expected/wmt12.bl17.svr"), math.Inf(1)); !(worst < 1e-4) {
+	if worst := floats.Distance(got, realNumbers(t, "expected/wmt12.bl17.svr"), math.Inf(1)); !(worst < 1e-4) {
 		t.Errorf("predictions differ by up to %g", worst)
 	}
 }
@@ -54,7 +71,7 @@ func TestTextFeaturesEqualReleasedValues(t *testing.T) {
 	matches := map[string]int{}
 	for _, part := range []string{"qe/wmt12/train", "qe/wmt12/test"} {
 		sources, targets := readReal(t, textio.ReadLines, part+".src.en"), readReal(t, textio.ReadLines, part+".mt.es")
-		for i, released := range readReal(t, table.Read, part+".bl17.tsv").Rows {
+		for i, released := range realRows(t, part+".bl17.tsv") {
 			compare := func(name string, value float64, column int) {
 				if math.Abs(value-released[column-1]) <= 2e-6*value {
 					matches[name]++

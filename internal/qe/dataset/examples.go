@@ -18,6 +18,9 @@ import (
 type Choice struct {
 	Use, Drop []string // no Use means all
 	PerWord   []string // features that enter divided by the length too
+
+	AllowOverlap bool // of the records with the resources' corpus
+	AllowUnlike  bool // resources, from one record to another
 }
 
 // LanguageModels matches what our programs and the usual decoders call such scores.
@@ -108,21 +111,29 @@ func (g *gatherer) newSeries(name string, count int) (own []*series) {
 func (in *Input) Examples(choice Choice) (qe.Examples, error) {
 	var examples qe.Examples
 	g := gatherer{chooser: &chooser{choice, map[string]bool{}}, byFeature: map[string][]*series{}}
-	for _, column := range in.columns {
-		if g.wants(column.Name, strconv.Itoa(column.Index+1)) {
-			examples.Columns = append(examples.Columns, column)
-		}
+	columns := slices.DeleteFunc(slices.Clone(in.columns), func(c column) bool {
+		return !g.wants(c.Name, strconv.Itoa(c.Index+1)) || c.isKey() && len(choice.Use) == 0
+	})
+	values, err := valuesOf(columns)
+	if err != nil {
+		return examples, err
 	}
-	err := in.Each(func(row Row) error {
-		number, cells := len(examples.Rows), make([]float64, len(examples.Columns))
-		for k, column := range examples.Columns {
-			cells[k] = row.Cells[column.Index]
+	in.warnOfGaps(columns, values)
+	for _, c := range columns {
+		examples.Columns = append(examples.Columns, c.Column)
+	}
+	var history history
+	err = in.Each(func(row Row) error {
+		cells := make([]float64, len(columns))
+		for k := range cells {
+			cells[k] = values[k][row.Number]
 		}
+		history.add(row)
 		if row.StartList {
-			examples.ListStarts = append(examples.ListStarts, number)
+			examples.ListStarts = append(examples.ListStarts, row.Number)
 		}
 		examples.Rows, examples.Labels = append(examples.Rows, cells), append(examples.Labels, row.Label)
-		return g.add(row.Record, number)
+		return g.add(row.Record, row.Number)
 	})
 	if err != nil {
 		return examples, err
@@ -132,18 +143,28 @@ func (in *Input) Examples(choice Choice) (qe.Examples, error) {
 			return examples, cli.Usagef("no feature matches %q; check the names given to --features and --drop", pattern)
 		}
 	}
-	in.appendSeries(&examples, g.series)
+	if err := in.appendSeries(&examples, g.series); err != nil {
+		return examples, err
+	}
 	if len(examples.Columns) == 0 {
 		return examples, errors.New("there are no features to train on; add some with qe-features or, if the input is a table, name it with --table")
 	}
-	return examples, nil
+	examples.Origin = history.origin()
+	if slices.ContainsFunc(examples.Columns, qe.Column.FromResources) {
+		err = history.check(choice)
+	}
+	return examples, err
 }
 
 // appendSeries makes a column of each series. One that some records lack is sparse, as in tune.
-func (in *Input) appendSeries(examples *qe.Examples, all []*series) {
+func (in *Input) appendSeries(examples *qe.Examples, all []*series) error {
 	const rarest = 100 // one record in so many
 	var sparse, rare []string
 	for _, s := range all {
+		if len(s.rows) < len(examples.Rows) && s.isDense() {
+			return fmt.Errorf("only %d of the %d records have the feature %s; "+
+				"pass them all through the same programs, or leave it out with --drop", len(s.rows), len(examples.Rows), s.Name)
+		}
 		if len(s.rows)*rarest < len(examples.Rows) {
 			rare = append(rare, s.Name)
 			continue
@@ -166,6 +187,17 @@ func (in *Input) appendSeries(examples *qe.Examples, all []*series) {
 	if rare != nil {
 		in.cmd.Warnf("fewer than one record in %d has %s, which is left out", rarest, someOf(rare))
 	}
+	return nil
+}
+
+// isDense reports whether the feature is one that a record cannot lack for being 0.
+func (s *series) isDense() bool {
+	matches := func(pattern string) bool {
+		found, _ := path.Match(pattern, s.Name)
+		return found
+	}
+	isLanguageModel := slices.ContainsFunc(LanguageModels, matches) && !strings.Contains(s.Name, "_")
+	return isLanguageModel || s.FromResources() || s.Name == weights.DecoderScore
 }
 
 func someOf(names []string) string {

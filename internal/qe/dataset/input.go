@@ -11,9 +11,8 @@ import (
 
 	"github.com/shortlist-mt/shortlist/internal/cli"
 	"github.com/shortlist-mt/shortlist/internal/filter"
-	"github.com/shortlist-mt/shortlist/internal/qe/table"
+	"github.com/shortlist-mt/shortlist/internal/table"
 	"github.com/shortlist-mt/shortlist/internal/testset"
-	"github.com/shortlist-mt/shortlist/pkg/qe"
 	"github.com/shortlist-mt/shortlist/pkg/record"
 )
 
@@ -24,17 +23,18 @@ type Input struct {
 
 	tablePaths            []string
 	labelPath, postEdited string
+	options               table.Options
 
 	tables  []*table.Table
-	columns []qe.Column // of all the tables, side by side
-	labels  []float64   // from labelPath
-	metric  string      // that computes the labels instead
+	columns []column       // of all the tables, side by side
+	labels  *table.Numbers // from labelPath
+	metric  string         // that computes the labels instead
 }
 
 // A Row is one hypothesis. It is only valid while it is visited.
 type Row struct {
 	Record    *record.Record // an empty one if there are only tables
-	Cells     []float64      // from the tables
+	Number    int            // from 0
 	Label     float64
 	StartList bool
 }
@@ -45,6 +45,10 @@ func New(cmd *cli.Command) *Input {
 	cmd.Flags.StringArrayVar(&in.tablePaths, "table", nil, "read features from the table in `FILE`; several tables, and records if named, are joined row by row")
 	cmd.Flags.StringVar(&in.labelPath, "labels", "", "read a label for each row from `FILE`, one a line")
 	cmd.Flags.StringVar(&in.postEdited, "post-edits", "", "label each record with its HTER, from 0 to 1, against the post-edits in `FILE`")
+	cmd.Flags.StringVar(&in.options.Header, "header", "",
+		"say `yes|no`: whether a table's first line is a header, where it has numbers")
+	cmd.Flags.StringVar(&in.options.DecimalMark, "decimal-mark", "",
+		"take the `point|comma` for the decimal mark, where a file leaves 1.100 or 1,100 open")
 	in.references = testset.New(cmd)
 	cmd.Flags.Lookup("ref").Usage = "label each record with its METEOR, from 0 to 1, against the references in `FILE`; repeat for several"
 	return in
@@ -68,12 +72,15 @@ func (in *Input) Open() (err error) {
 	if in.labelKinds() > 1 {
 		return cli.Usagef("give only one of --labels, --post-edits and --ref")
 	}
-	if err := in.readTables(); err != nil {
-		return err
+	if !slices.Contains([]string{"", "yes", "no"}, in.options.Header) {
+		return cli.Usagef("--header must be yes or no, not %q", in.options.Header)
+	}
+	if !slices.Contains([]string{"", "point", "comma"}, in.options.DecimalMark) {
+		return cli.Usagef("--decimal-mark must be point or comma, not %q", in.options.DecimalMark)
 	}
 	switch {
 	case flags.Changed("labels"):
-		in.labels, err = table.ReadNumbers(in.labelPath)
+		in.labels, err = table.ReadNumbers(in.labelPath, in.options)
 	case flags.Changed("ref"):
 		in.metric = "meteor"
 		err = in.references.Open(in.metric)
@@ -83,38 +90,10 @@ func (in *Input) Open() (err error) {
 			err = in.references.Open(in.metric)
 		}
 	}
-	return err
-}
-
-func (in *Input) readTables() error {
-	var names []string
-	for _, path := range in.tablePaths {
-		t, err := table.Read(path)
-		if err != nil {
-			return err
-		}
-		for _, name := range t.Names {
-			if name != "" && slices.Contains(names, name) {
-				return fmt.Errorf("%s: two columns are called %.40q; give each a name of its own", t.File, name)
-			}
-			names = append(names, name)
-		}
-		in.tables = append(in.tables, t)
-		in.warnOfGaps(t)
+	if err != nil {
+		return err
 	}
-	for k, name := range names {
-		in.columns = append(in.columns, qe.Column{Name: name, Index: k, Count: len(names), Table: true})
-	}
-	return nil
-}
-
-func (in *Input) warnOfGaps(t *table.Table) {
-	cells := slices.Concat(t.Rows...)
-	if first, width := slices.IndexFunc(cells, math.IsNaN), len(t.Names); first >= 0 {
-		gaps := len(cells) - len(slices.DeleteFunc(cells, math.IsNaN))
-		in.cmd.Warnf("%s:%d: column %d is missing a value; this and all such cells, %d in all, get their column's mean in the training data",
-			t.File, t.Lines[first/width], first%width+1, gaps)
-	}
+	return in.readTables()
 }
 
 // hasRecords reports whether there is anything to read beside tables.
@@ -126,20 +105,23 @@ func (in *Input) hasRecords() bool {
 func (in *Input) Each(visit func(Row) error) error {
 	rows, available := 0, math.MaxInt
 	for _, t := range in.tables {
-		available = min(available, len(t.Rows))
+		available = min(available, t.Len())
 	}
 	if in.labels != nil {
-		available = min(available, len(in.labels))
+		available = min(available, len(in.labels.Values))
 	}
+	keyed := slices.ContainsFunc(in.joined(), func(t *table.Table) bool { return t.Keys != nil })
+	var ids []string
 	join := func(row Row) error {
+		row.Number = rows
 		if rows++; rows > available {
 			return nil // but go on counting, for the message
 		}
-		for _, t := range in.tables {
-			row.Cells = append(row.Cells, t.Rows[rows-1]...)
+		if keyed && in.hasRecords() {
+			ids = append(ids, strings.Clone(row.Record.ID.String()))
 		}
 		if in.labels != nil {
-			row.Label = in.labels[rows-1]
+			row.Label = in.labels.Values[row.Number]
 		}
 		return visit(row)
 	}
@@ -155,17 +137,20 @@ func (in *Input) Each(visit func(Row) error) error {
 	if err != nil {
 		return err
 	}
-	return in.checkCounts(rows)
+	if err := in.checkCounts(rows); err != nil {
+		return err
+	}
+	return in.checkKeys(ids)
 }
 
 func (in *Input) eachTableRow(visit func(Row) error) error {
 	first := in.tables[0]
-	if err := in.checkCounts(len(first.Rows)); err != nil {
+	if err := in.checkCounts(first.Len()); err != nil {
 		return err
 	}
-	for i, line := range first.Lines {
+	for i := range first.Len() {
 		if err := visit(Row{Record: &record.Record{ID: record.LineID(i)}, StartList: true}); err != nil {
-			return fmt.Errorf("%s:%d: %w", first.File, line, err)
+			return fmt.Errorf("%s:%d: %w", first.File, first.Line(i), err)
 		}
 	}
 	return nil
@@ -211,12 +196,12 @@ func (in *Input) checkCounts(rows int) error {
 		name = strings.Join(in.cmd.Inputs(), ", ")
 	}
 	for _, t := range in.tables {
-		if len(t.Rows) != rows {
-			return fmt.Errorf("%s has %d rows, but %s has %d; %s", name, rows, t.File, len(t.Rows), remedy)
+		if t.Len() != rows {
+			return fmt.Errorf("%s has %d rows, but %s has %d; %s", name, rows, t.File, t.Len(), remedy)
 		}
 	}
-	if in.labels != nil && len(in.labels) != rows {
-		return fmt.Errorf("%s has %d rows, but %s has %d labels; %s", name, rows, in.labelPath, len(in.labels), remedy)
+	if in.labels != nil && len(in.labels.Values) != rows {
+		return fmt.Errorf("%s has %d rows, but %s has %d labels; %s", name, rows, in.labelPath, len(in.labels.Values), remedy)
 	}
 	return nil
 }

@@ -18,8 +18,7 @@ import (
 type Format struct {
 	Kind     string // such as "model"
 	Maker    string // the program that writes it
-	Version  uint64
-	Sections int
+	Sections []int  // how many each version has, from version 1 to the one that is written
 }
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
@@ -35,7 +34,7 @@ func number(n uint64) []byte { return binary.LittleEndian.AppendUint64(nil, n) }
 
 // Write writes a file that holds the sections.
 func (f Format) Write(w io.Writer, sections ...[]byte) error {
-	parts := [][]byte{f.magic(), number(f.Version)}
+	parts := [][]byte{f.magic(), number(uint64(len(f.Sections)))}
 	for _, section := range sections {
 		parts = append(parts, number(uint64(len(section))), section, padding(len(section)))
 	}
@@ -49,7 +48,7 @@ func (f Format) Write(w io.Writer, sections ...[]byte) error {
 	return binary.Write(w, binary.LittleEndian, sum)
 }
 
-// Split returns the sections of a file, without copying them.
+// Split returns the sections of a file, without copying them. Those that its version lacks are empty.
 func (f Format) Split(data []byte) ([][]byte, error) {
 	rest, found := bytes.CutPrefix(data, f.magic())
 	if !found {
@@ -58,8 +57,10 @@ func (f Format) Split(data []byte) ([][]byte, error) {
 	if len(rest) < 8+crc32.Size {
 		return nil, f.Damaged("it is cut off")
 	}
-	if version := binary.LittleEndian.Uint64(rest); version != f.Version {
-		return nil, fmt.Errorf("the file is in format %d, and this program reads format %d; use a newer Shortlist", version, f.Version)
+	version, latest := binary.LittleEndian.Uint64(rest), len(f.Sections)
+	if version == 0 || version > uint64(latest) {
+		return nil, fmt.Errorf("the file is in format %d, and this program reads up to format %d; use a newer Shortlist",
+			version, latest)
 	}
 	end := len(data) - crc32.Size
 	if crc32.Checksum(data[:end], castagnoli) != binary.LittleEndian.Uint32(data[end:]) {
@@ -73,11 +74,14 @@ func (f Format) Split(data []byte) ([][]byte, error) {
 		}
 		sections, rest = append(sections, rest[:size]), rest[(size+7)&^7:]
 	}
-	if len(sections) != f.Sections {
+	if len(sections) != f.Sections[version-1] {
 		return nil, f.Damaged("it has the wrong number of sections")
 	}
-	return sections, nil
+	return append(sections, make([][]byte, f.Sections[latest-1]-len(sections))...), nil
 }
+
+// Checksum returns that of a file which Split has accepted.
+func Checksum(data []byte) uint32 { return binary.LittleEndian.Uint32(data[len(data)-crc32.Size:]) }
 
 // Damaged returns the error for a file that cannot be right.
 func (f Format) Damaged(cause string) error {

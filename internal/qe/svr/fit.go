@@ -13,6 +13,9 @@ const (
 	finalTolerance  = 1e-5
 )
 
+// nearEnough is the duality gap within which a solver that has given up has its solution all the same.
+const nearEnough = 1e-3
+
 // Settings are those of one fit. Cost and Epsilon are in the labels' unit.
 type Settings struct {
 	Cost, Gamma, Epsilon float64
@@ -52,6 +55,7 @@ func (p Problem) Fit(points *Points, settings Settings) (f *Function, converged 
 	s := newSolver(c, p.Labels, all, settings.Epsilon)
 	s.setCost(settings.Cost)
 	intercept, converged := s.solve(finalTolerance * p.spread())
+	converged = converged || s.dualityGap(intercept) < nearEnough
 
 	f = &Function{Gamma: settings.Gamma, Intercept: intercept}
 	var vectors []float64

@@ -235,3 +235,15 @@ func (s *solver) intercept(highest, lowest float64) float64 {
 	}
 	return sum / float64(count)
 }
+
+// dualityGap bounds the share of the primal objective that a better solution could save.
+func (s *solver) dualityGap(intercept float64) float64 {
+	var primal, gap float64
+	for _, i := range s.training {
+		weight, miss := s.weights[i], s.residuals[i]-intercept
+		loss := s.cost * max(0, math.Abs(miss)-s.epsilon)
+		primal += weight*(s.labels[i]-s.residuals[i])/2 + loss
+		gap += loss - weight*miss + s.epsilon*math.Abs(weight)
+	}
+	return math.Abs(gap / primal)
+}

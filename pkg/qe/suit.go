@@ -1,0 +1,81 @@
+package qe
+
+import (
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/shortlist-mt/shortlist/internal/casing"
+	"github.com/shortlist-mt/shortlist/internal/signs"
+	"github.com/shortlist-mt/shortlist/pkg/lm"
+	"github.com/shortlist-mt/shortlist/pkg/ngram"
+)
+
+// fingerprint is the same for a sentence however it is cased and tokenised.
+func fingerprint(sentence string) uint64 {
+	letters := strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) {
+			return r
+		}
+		return -1
+	}, casing.Lower(sentence))
+	hash := fnv.New64a()
+	hash.Write([]byte(letters))
+	return hash.Sum64()
+}
+
+func fingerprints(texts ...[]string) (all []uint64) {
+	for _, text := range texts {
+		for _, sentence := range text {
+			all = append(all, fingerprint(sentence))
+		}
+	}
+	slices.Sort(all)
+	nothing := fingerprint("")
+	return slices.DeleteFunc(slices.Compact(all), func(f uint64) bool { return f == nothing })
+}
+
+// InCorpus reports whether a sentence was in the text that the resources were
+// prepared from. If so, its features are unlike those of new text.
+func (r *Resources) InCorpus(sentence string) bool {
+	_, found := slices.BinarySearch(r.sentences, fingerprint(sentence))
+	return found
+}
+
+// CheckText returns an error if some sentences and their translations have
+// changed sides, or were not prepared like the corpus. A new domain passes.
+func (r *Resources) CheckText(sources, targets []string) error {
+	fitsBetter := func(sample []string, other, own *ngram.Model) bool {
+		return 2*unknownWords(other, sample) < unknownWords(own, sample)
+	}
+	if fitsBetter(sources, r.targetModel, r.sourceModel) && fitsBetter(targets, r.sourceModel, r.targetModel) {
+		return errors.New("the sources fit the corpus' target language far better than its source language, " +
+			"and the translations the reverse; check --source, of nbest-read and of qe-prepare")
+	}
+	if err := checkSide("sources", sources, r.sourceModel); err != nil {
+		return err
+	}
+	return checkSide("translations", targets, r.targetModel)
+}
+
+func checkSide(name string, sample signs.Sample, model *ngram.Model) error {
+	sign := sample.UnknownTo(func(word string) bool { return unknownWords(model, []string{word}) == 0 })
+	switch {
+	case sign == nil:
+		return nil
+	case sign.Name == signs.Attached.Name:
+		return fmt.Errorf("the %s are untokenised, and the resources' corpus was not; pass them through tokenize", name)
+	}
+	return fmt.Errorf("the %s have %s, and the resources' corpus had none; pass them through %s", name, sign.Name, sign.Remedy)
+}
+
+func unknownWords(model *ngram.Model, sentences []string) int {
+	var scores lm.Scores
+	var tally lm.Tally
+	_ = model.Score(sentences, &scores) // an n-gram model never fails
+	tally.Add(scores.Words)
+	return tally.Unknown
+}

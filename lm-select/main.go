@@ -20,6 +20,7 @@ type program struct {
 	share, threshold                float64
 	seed                            *uint64
 	parallel, parallelOutput        string
+	asIs                            bool
 }
 
 func main() {
@@ -43,6 +44,7 @@ lm-select --in-model talks.arpa --general-model crawl.arpa --count 50000 \
 	p.Flags.Float64Var(&p.threshold, "threshold", 0, "keep the lines whose difference is at most `NATS` a word (the default, with 0)")
 	p.Flags.StringVar(&p.parallel, "parallel", "", "keep the same lines of `FILE`, the corpus's other side")
 	p.Flags.StringVar(&p.parallelOutput, "parallel-output", "", "and write them to `FILE`")
+	p.Flags.BoolVar(&p.asIs, "as-is", false, "judge text that is tokenised or cased unlike the domain's")
 	p.Run(p.run)
 }
 
@@ -87,24 +89,34 @@ func (p *program) run() error {
 	}
 	defer other.Close()
 	return cli.WriteFile(p.parallelOutput, func(w io.Writer) error {
-		out.InStep(other, w)
+		stop := out.InStep(other, w)
+		defer stop()
 		return p.choose(out)
 	})
 }
 
+func (p *program) file(path string) selection.File {
+	return selection.File{Name: textio.Name(path), Lines: p.Lines(path)}
+}
+
 func (p *program) choose(out *selection.Writer) (err error) {
-	text := p.Lines(p.Inputs()...)
-	if (p.ranks() || p.inDomain != "") && slices.ContainsFunc(p.Inputs(), textio.IsPipe) {
-		var copied io.Closer
-		if text, copied, err = selection.Replay(text); err != nil {
-			return err
+	var text selection.Text
+	for _, path := range p.Inputs() {
+		file := p.file(path)
+		if (p.ranks() || p.inDomain != "") && textio.IsPipe(path) {
+			var copied io.Closer
+			if file.Lines, copied, err = selection.Replay(file.Lines); err != nil {
+				return err
+			}
+			defer copied.Close()
 		}
-		defer copied.Close()
+		text = append(text, file)
 	}
 	models, err := p.models(text)
 	if err != nil {
 		return err
 	}
+	models.AsIs = p.asIs
 	if p.ranks() {
 		err = models.KeepBest(text, func(lines int) int { return p.count + int(math.Round(p.share*float64(lines))) }, out)
 	} else {

@@ -12,13 +12,9 @@ import (
 	"github.com/shortlist-mt/shortlist/pkg/nnlm"
 )
 
-func (p *program) models(text selection.Lines) (*selection.Models, error) {
+func (p *program) models(text selection.Text) (*selection.Models, error) {
 	if p.inDomain != "" {
-		lines, err := textio.ReadSentences(p.inDomain)
-		if err != nil {
-			return nil, err
-		}
-		return selection.Train(lines, text, p.order, *p.seed)
+		return selection.Train(p.file(p.inDomain), text, p.order, *p.seed)
 	}
 	inDomain, err := p.open(p.inModel)
 	if err != nil {

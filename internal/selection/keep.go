@@ -10,22 +10,22 @@ import (
 
 // KeepBelow writes the lines whose difference, in nats a word, is at most
 // threshold. It reads the text once.
-func (m *Models) KeepBelow(text Lines, threshold float64, out *Writer) error {
+func (m *Models) KeepBelow(text Text, threshold float64, out *Writer) error {
 	limit := newDifference(threshold)
-	return m.each(text, func(line string, d difference) error { return out.line(line, d, d <= limit) })
+	return m.each(text, func(l line, d difference) error { return out.line(l, d, d <= limit) })
 }
 
 // KeepBest writes the lines of the lowest difference, in their own order, and
 // of equals the first. Given how many lines have words, count says how many to
 // keep. It reads the text twice, and meanwhile has the differences on disk.
-func (m *Models) KeepBest(text Lines, count func(candidates int) int, out *Writer) error {
+func (m *Models) KeepBest(text Text, count func(candidates int) int, out *Writer) error {
 	saved, err := newSpool()
 	if err != nil {
 		return err
 	}
 	defer saved.Close()
 	histogram, candidates := map[difference]int{}, 0
-	if err := m.each(text, func(_ string, d difference) error {
+	if err := m.each(text, func(_ line, d difference) error {
 		if d != blank {
 			histogram[d]++
 			candidates++
@@ -60,9 +60,9 @@ func cutAt(histogram map[difference]int, count int) cut {
 
 var errChanged = errors.New("the general text changed while it was being read; run again when it is complete")
 
-func (c cut) write(text Lines, differences io.Reader, out *Writer) error {
+func (c cut) write(text Text, differences io.Reader, out *Writer) error {
 	saved := make([]byte, 4)
-	for line, err := range text {
+	for l, err := range text.lines {
 		if err != nil {
 			return err
 		}
@@ -75,7 +75,7 @@ func (c cut) write(text Lines, differences io.Reader, out *Writer) error {
 		if d == c.limit {
 			c.ties--
 		}
-		if err := out.line(line, d, d < c.limit || d == c.limit && c.ties >= 0); err != nil {
+		if err := out.line(l, d, d < c.limit || d == c.limit && c.ties >= 0); err != nil {
 			return err
 		}
 	}

@@ -3,16 +3,20 @@
 package selection
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"hash/fnv"
 
 	"github.com/shortlist-mt/shortlist/internal/parallel"
-	"github.com/shortlist-mt/shortlist/internal/textio"
+	"github.com/shortlist-mt/shortlist/internal/signs"
 	"github.com/shortlist-mt/shortlist/pkg/lm"
 )
 
 // Models judge a line by how much likelier the domain finds it than text in general.
 type Models struct {
+	AsIs bool // judge a text even if it is tokenised or cased unlike the domain's
+
 	inDomain lm.Model
 	general  [2]lm.Model // by the half that a line falls in
 
@@ -28,26 +32,26 @@ func NewModels(inDomain, general lm.Model) (*Models, error) {
 }
 
 // half splits any text in two, with all the copies of a line on one side.
-func half(line string) int {
+func half(words string) int {
 	hash := fnv.New32a()
-	hash.Write([]byte(textio.Trim(line)))
+	hash.Write([]byte(words))
 	return int(hash.Sum32() >> 16 & 1)
 }
 
 type judged struct {
-	lines       []string
+	lines       []line
 	differences []difference
 	err         error
 }
 
 // each calls visit with every line and its difference, in order.
-func (m *Models) each(text Lines, visit func(string, difference) error) (readErr error) {
-	for batch := range parallel.Map(parallel.Batches(text, &readErr), m.judge) {
+func (m *Models) each(text Text, visit func(line, difference) error) (readErr error) {
+	for batch := range parallel.Map(text.batches(&readErr), m.judge) {
 		if batch.err != nil {
 			return batch.err
 		}
-		for i, line := range batch.lines {
-			if err := visit(line, batch.differences[i]); err != nil {
+		for i, l := range batch.lines {
+			if err := visit(l, batch.differences[i]); err != nil {
 				return err
 			}
 		}
@@ -55,27 +59,47 @@ func (m *Models) each(text Lines, visit func(string, difference) error) (readErr
 	return readErr
 }
 
-func (m *Models) judge(lines []string) judged {
-	sides, halves := make([]int, len(lines)), [2][]string{}
-	for i, line := range lines {
-		sides[i] = half(line)
-		halves[sides[i]] = append(halves[sides[i]], line)
+func (m *Models) judge(b batch) judged {
+	lines, texts, sides := make([]line, len(b.lines)), make([]string, len(b.lines)), make([]int, len(b.lines))
+	var halves [2][]string
+	for i := range lines {
+		lines[i] = b.line(i)
+		texts[i], sides[i] = lines[i].words, half(lines[i].words)
+		halves[sides[i]] = append(halves[sides[i]], texts[i])
+	}
+	if b.first {
+		if err := m.checkStyle(b.file, texts); err != nil {
+			return judged{err: err}
+		}
 	}
 	var inDomain lm.Scores
 	var general [2]lm.Scores
-	if err := errors.Join(m.inDomain.Score(lines, &inDomain),
-		m.general[0].Score(halves[0], &general[0]), m.general[1].Score(halves[1], &general[1])); err != nil {
+	err := cmp.Or(lm.ScoreLines(m.inDomain, texts, &inDomain),
+		lm.ScoreLines(m.general[0], halves[0], &general[0]), lm.ScoreLines(m.general[1], halves[1], &general[1]))
+	if err != nil {
 		return judged{err: err}
 	}
 	differences := make([]difference, len(lines))
 	var next [2]int
 	for i, side := range sides {
-		d, err := m.lineDifference(inDomain.Sentence(i), general[side].Sentence(next[side]))
+		differences[i], err = m.lineDifference(inDomain.Sentence(i), general[side].Sentence(next[side]))
 		if err != nil {
 			return judged{err: err}
 		}
-		differences[i] = d
 		next[side]++
 	}
 	return judged{lines: lines, differences: differences}
+}
+
+// checkStyle refuses a text whose words the domain lacks only for how they are written.
+func (m *Models) checkStyle(file string, lines []string) error {
+	vocabulary, listsWords := m.inDomain.(lm.Vocabulary)
+	if m.AsIs || !listsWords {
+		return nil
+	}
+	if sign := signs.Of(lines).UnknownTo(vocabulary.Knows); sign != nil {
+		return fmt.Errorf("%s: the text has %s, unlike the domain's; pass it through %s, "+
+			"or use --as-is to judge it as it stands", file, sign.Name, sign.Remedy)
+	}
+	return nil
 }

@@ -40,7 +40,7 @@ func (m byLength) Score(sentences []string, out *lm.Scores) error {
 func keepBest(m *Models, text Lines, count int) ([]string, error) {
 	var kept strings.Builder
 	out := NewWriter(&kept)
-	err := cmp.Or(m.KeepBest(text, func(int) int { return count }, out), out.Finish())
+	err := cmp.Or(m.KeepBest(Text{{Lines: text}}, func(int) int { return count }, out), out.Finish())
 	lines := strings.Split(kept.String(), "\n")
 	return lines[:len(lines)-1], err
 }
@@ -56,7 +56,8 @@ func TestKeepBestEqualsAStableSort(t *testing.T) {
 				ranked = append(ranked, i)
 			}
 		}
-		slices.SortStableFunc(ranked, func(i, j int) int { return len(lines[i]) - len(lines[j]) })
+		length := func(i int) int { return len(textio.Trim(lines[i])) }
+		slices.SortStableFunc(ranked, func(i, j int) int { return length(i) - length(j) })
 		var want []string
 		for _, i := range slices.Sorted(slices.Values(ranked[:min(count, len(ranked))])) {
 			want = append(want, textio.Trim(lines[i]))
@@ -125,7 +126,7 @@ func TestSelectionBeatsARandomSample(t *testing.T) {
 	}
 	rand.New(rand.NewPCG(1, 1)).Shuffle(len(pool), func(i, j int) { pool[i], pool[j] = pool[j], pool[i] })
 
-	models, err := Train(inDomain, textio.Each(pool), 2, 1)
+	models, err := Train(File{Lines: textio.Each(inDomain)}, Text{{Lines: textio.Each(pool)}}, 2, 1)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -3,7 +3,6 @@ package selection
 import (
 	"errors"
 	"math/rand/v2"
-	"slices"
 	"strings"
 
 	"github.com/shortlist-mt/shortlist/internal/textio"
@@ -15,8 +14,16 @@ import (
 //
 // A general model overrates the lines that it was trained on, which would never
 // be chosen. So there are two, and each judges the half that it was not drawn from.
-func Train(inDomain []string, general Lines, order int, seed uint64) (*Models, error) {
-	inDomain = slices.DeleteFunc(slices.Clone(inDomain), isBlank)
+func Train(domain File, general Text, order int, seed uint64) (*Models, error) {
+	var inDomain []string
+	for l, err := range (Text{domain}).lines {
+		if err != nil {
+			return nil, err
+		}
+		if l.words != "" {
+			inDomain = append(inDomain, l.words)
+		}
+	}
 	if len(inDomain) == 0 {
 		return nil, errors.New("the in-domain text is empty")
 	}
@@ -71,14 +78,14 @@ func (r *reservoir) offer(line string, size int, random *rand.Rand) {
 	}
 }
 
-func sampleHalves(text Lines, size int, seed uint64) (samples [2]reservoir, err error) {
+func sampleHalves(text Text, size int, seed uint64) (samples [2]reservoir, err error) {
 	random := rand.New(rand.NewPCG(seed, 0))
-	for line, err := range text {
+	for l, err := range text.lines {
 		if err != nil {
 			return samples, err
 		}
-		if !isBlank(line) {
-			samples[half(line)].offer(line, size, random)
+		if l.words != "" {
+			samples[half(l.words)].offer(l.words, size, random)
 		}
 	}
 	return samples, nil

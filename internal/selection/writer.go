@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"iter"
 
 	"github.com/shortlist-mt/shortlist/internal/textio"
 )
@@ -14,9 +15,17 @@ type Writer struct {
 	Read, Kept int
 	worst      difference // the highest kept
 
-	out, otherOut *bufio.Writer
-	other         *textio.Reader
-	uneven        bool // one side has words after the other's end
+	out   *bufio.Writer
+	other *side
+}
+
+// A side is the other half of a parallel corpus.
+type side struct {
+	name   string
+	next   func() (line, error, bool)
+	out    *bufio.Writer
+	read   int
+	uneven bool // one side has words after the other's end
 }
 
 // NewWriter returns a Writer to out.
@@ -25,31 +34,58 @@ func NewWriter(out io.Writer) *Writer {
 	return &Writer{worst: -blank, out: bufio.NewWriterSize(out, bufferSize)}
 }
 
-// InStep makes w copy from other to out the lines with the same numbers.
-func (w *Writer) InStep(other *textio.Reader, out io.Writer) {
-	w.other, w.otherOut = other, bufio.NewWriter(out)
+// InStep makes w copy from other to out the lines with the same numbers. Call stop when done.
+func (w *Writer) InStep(other *textio.Reader, out io.Writer) (stop func()) {
+	lines := func(yield func(string, error) bool) {
+		for other.Scan() {
+			if !yield(other.Text(), nil) {
+				return
+			}
+		}
+		if other.Err() != nil {
+			yield("", other.Err())
+		}
+	}
+	w.other = &side{name: other.Name, out: bufio.NewWriter(out)}
+	w.other.next, stop = iter.Pull2(Text{{Name: other.Name, Lines: lines}}.lines)
+	return stop
 }
 
-func (w *Writer) line(line string, d difference, keep bool) error {
-	// Should the other side end early, read on in order to tell both counts.
-	if w.Read++; w.other != nil && !w.other.Scan() {
-		w.uneven = w.uneven || d != blank
-		return w.other.Err()
+func (w *Writer) line(l line, d difference, keep bool) error {
+	w.Read++
+	if w.other != nil {
+		// Should the other side end early, read on in order to tell both counts.
+		if err := w.other.follow(l, keep); err != nil || w.other.uneven {
+			return err
+		}
 	}
 	if !keep {
 		return nil
 	}
 	w.Kept, w.worst = w.Kept+1, max(w.worst, d)
-	if w.other != nil {
-		if err := writeLine(w.otherOut, w.other.Text()); err != nil {
-			return err
-		}
-	}
-	return writeLine(w.out, line)
+	return writeLine(w.out, l)
 }
 
-func writeLine(out *bufio.Writer, line string) error {
-	out.WriteString(textio.Trim(line))
+// follow reads the translation of l, and writes it if l is kept.
+func (s *side) follow(l line, keep bool) error {
+	translation, err, found := s.next()
+	if err != nil || !found {
+		s.uneven = s.uneven || !isBlank(l.whole)
+		return err
+	}
+	s.read++
+	if l.key != "" && translation.key != "" && l.key != translation.key {
+		return textio.LineErrorf(s.name, s.read, "the key is %.40q, and the general text has %.40q there; "+
+			"put both sides in one order or, if their keys just differ, take them off one side", translation.key, l.key)
+	}
+	if !keep {
+		return nil
+	}
+	return writeLine(s.out, translation)
+}
+
+func writeLine(out *bufio.Writer, l line) error {
+	out.WriteString(textio.Trim(l.whole))
 	return out.WriteByte('\n')
 }
 
@@ -58,17 +94,18 @@ func (w *Writer) Finish() error {
 	if w.other == nil {
 		return w.out.Flush()
 	}
-	for w.other.Scan() {
-		w.uneven = w.uneven || !isBlank(w.other.Text())
+	for l, err, found := w.other.next(); found; l, err, found = w.other.next() {
+		if err != nil {
+			return err
+		}
+		w.other.read++
+		w.other.uneven = w.other.uneven || !isBlank(l.whole)
 	}
-	if w.other.Err() != nil {
-		return w.other.Err()
-	}
-	if w.uneven {
+	if w.other.uneven {
 		return fmt.Errorf("%s has %d lines and the general text has %d; the two sides must match line for line",
-			w.other.Name, w.other.Line(), w.Read)
+			w.other.name, w.other.read, w.Read)
 	}
-	return cmp.Or(w.out.Flush(), w.otherOut.Flush())
+	return cmp.Or(w.out.Flush(), w.other.out.Flush())
 }
 
 // Summary tells how much was kept, and what threshold that amounts to.

@@ -11,6 +11,7 @@ import (
 	"github.com/shortlist-mt/shortlist/internal/ngram/trie"
 	"github.com/shortlist-mt/shortlist/internal/parallel"
 	"github.com/shortlist-mt/shortlist/internal/textio"
+	"github.com/shortlist-mt/shortlist/internal/vocab"
 )
 
 // A Text is a corpus as word ids.
@@ -176,6 +177,11 @@ func (t *Text) join(lexicons []*lexicon, pieces []piece, starts []int) {
 	ids := make(map[string]uint32, len(t.Vocab))
 	for id, word := range t.Vocab {
 		ids[word] = uint32(id)
+	}
+	for _, alias := range vocab.Aliases(t.Vocab, len(trie.Markers)) { // as in scoring
+		if _, listed := ids[alias.Word]; !listed {
+			ids[alias.Word] = uint32(alias.ID)
+		}
 	}
 	for _, l := range lexicons {
 		for _, word := range l.words {

@@ -9,6 +9,23 @@ import (
 	"strings"
 )
 
+// MayRead is asked about every file that is opened for reading. A program sets it
+// to keep its outputs from replacing its inputs.
+var MayRead = func(path string, file *os.File) error { return nil }
+
+// OpenFile opens a file for reading, if MayRead allows.
+func OpenFile(path string) (*os.File, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, FileError(path, err)
+	}
+	if err := MayRead(path, file); err != nil {
+		file.Close()
+		return nil, err
+	}
+	return file, nil
+}
+
 // Name returns what messages call the file that Open reads for path.
 func Name(path string) string {
 	if path == "-" {

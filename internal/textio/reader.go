@@ -12,19 +12,18 @@ import (
 	"strings"
 	"sync/atomic"
 	"unicode/utf8"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 const blockSize = 64 << 10
 
+const byteOrderMark = "\ufeff"
+
 // MaxLineBytes is the longest line that a Reader accepts. Set it before reading.
 var MaxLineBytes = 16 << 20
 
-// A Reader yields the lines of a file, without their LF or CRLF. The strings
-// are cut from larger blocks: they stay valid, but one that is kept keeps its
-// block alive, so clone those that are few and long-lived.
+// A Reader yields the lines of a file, without their LF or CRLF, or a byte-order
+// mark. The strings are cut from larger blocks: they stay valid, but one that is
+// kept keeps its block alive, so clone those that are few and long-lived.
 type Reader struct {
 	Name string // for messages
 	Size int64  // bytes on disk, or 0 for a pipe
@@ -47,14 +46,9 @@ var stdinTaken atomic.Bool
 
 // Open opens a file, or standard input if path is "-".
 func Open(path string) (*Reader, error) {
-	file := os.Stdin
-	if path != "-" {
-		var err error
-		if file, err = os.Open(path); err != nil {
-			return nil, FileError(path, err)
-		}
-	} else if stdinTaken.Swap(true) {
-		return nil, errors.New("standard input is wanted for two things; name a file for one of them")
+	file, err := openOrStdin(path)
+	if err != nil {
+		return nil, err
 	}
 	r := NewReader(file, Name(path))
 	r.file = file
@@ -62,6 +56,16 @@ func Open(path string) (*Reader, error) {
 		r.Size = info.Size()
 	}
 	return r, nil
+}
+
+func openOrStdin(path string) (*os.File, error) {
+	if path != "-" {
+		return OpenFile(path)
+	}
+	if stdinTaken.Swap(true) {
+		return nil, errors.New("standard input is wanted for two things; name a file for one of them")
+	}
+	return os.Stdin, MayRead(path, os.Stdin)
 }
 
 // NewReader reads from src, which messages will call name.
@@ -158,11 +162,11 @@ func (r *Reader) firstLineTooLong(searched int) bool {
 // read appends up to a block to buf, and stops early rather than wait on a pipe.
 func (r *Reader) read() error {
 	if r.text == nil {
-		plain, err := decompress(r.raw)
+		text, err := decode(r.raw)
 		if err != nil {
 			return err
 		}
-		r.text = transform.NewReader(plain, unicode.BOMOverride(transform.Nop))
+		r.text = text
 	}
 	size := min(blockSize, MaxLineBytes)
 	r.buf = slices.Grow(r.buf, size)
@@ -177,9 +181,9 @@ func (r *Reader) read() error {
 
 // cut splits text into lines, up to the first that is not UTF-8.
 func (r *Reader) cut(text string) {
-	if r.line == 0 && strings.Contains(text[:min(2, len(text))], "\x00") {
-		// Zero bytes are valid UTF-8, so this would be read as nonsense.
-		r.err = LineErrorf(r.Name, 1, "the file is binary, or UTF-16 with no byte-order mark; convert text with iconv -f utf-16le -t utf-8")
+	if r.line == 0 && !strings.Contains(text, "\n") && strings.Contains(strings.TrimSuffix(text, "\r"), "\r") {
+		r.err = LineErrorf(r.Name, 1,
+			`the lines end in CR alone, and only LF ends a line; convert them with tr '\r' '\n'`)
 		return
 	}
 	valid := r.AnyBytes || utf8.ValidString(text)
@@ -190,6 +194,9 @@ func (r *Reader) cut(text string) {
 			r.err = LineErrorf(r.Name, r.line+len(r.lines)+1,
 				"the text is not UTF-8; convert it first, for example with iconv -f latin1 -t utf-8")
 			return
+		}
+		for strings.HasPrefix(line, byteOrderMark) { // left by cat, where it joined files
+			line = line[len(byteOrderMark):]
 		}
 		r.lines = append(r.lines, strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"))
 	}

@@ -3,6 +3,7 @@ package textio
 import (
 	"bytes"
 	"compress/gzip"
+	_ "embed"
 	"io"
 	"math/rand/v2"
 	"slices"
@@ -11,7 +12,6 @@ import (
 	"testing/iotest"
 
 	"github.com/klauspost/compress/zstd"
-	"github.com/ulikunitz/xz"
 	"golang.org/x/text/encoding/unicode"
 )
 
@@ -24,15 +24,19 @@ func readAll(src io.Reader) ([]string, error) {
 	return lines, r.Err()
 }
 
+// twoBlocks is the text of TestFilesAsPeopleSaveThem, after xz --block-size=12.
+//
+//go:embed testdata/blocks.xz
+var twoBlocks string
+
 func compressed(text string) map[string]string {
-	var gz, zst, x bytes.Buffer
+	var gz, zst bytes.Buffer
 	zstdWriter, _ := zstd.NewWriter(&zst)
-	xzWriter, _ := xz.NewWriter(&x)
-	for _, w := range []io.WriteCloser{gzip.NewWriter(&gz), zstdWriter, xzWriter} {
+	for _, w := range []io.WriteCloser{gzip.NewWriter(&gz), zstdWriter} {
 		io.WriteString(w, text)
 		w.Close()
 	}
-	return map[string]string{"gzip": gz.String(), "zstd": zst.String(), "xz": x.String()}
+	return map[string]string{"gzip": gz.String(), "zstd": zst.String()}
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
@@ -40,6 +44,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	clean := strings.Join(want, "\n") + "\n"
 	files := compressed("\ufeff" + clean)
 	files["clean"] = clean
+	files["xz"] = twoBlocks
+	files["joined files with marks"] = "\ufeff" + strings.Join(want, "\n\ufeff\ufeff") + "\n"
 	files["CRLF"] = strings.ReplaceAll(clean, "\n", "\r\n")
 	files["no final newline"] = strings.TrimSuffix(clean, "\n")
 	files["joined gzip"] = compressed(clean[:5])["gzip"] + compressed(clean[5:])["gzip"]
@@ -57,7 +63,9 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 }
 
 func TestCutOffCompression(t *testing.T) {
-	for name, file := range compressed(strings.Repeat("a line\n", 50)) {
+	files := compressed(strings.Repeat("a line\n", 50))
+	files["xz"] = twoBlocks
+	for name, file := range files {
 		for length := 10; length < len(file); length++ {
 			if lines, err := readAll(strings.NewReader(file[:length])); err == nil || !strings.Contains(err.Error(), "the compressed data is") {
 				t.Errorf("%s cut at %d of %d gave %d lines, %v", name, length, len(file), len(lines), err)
@@ -69,13 +77,38 @@ func TestCutOffCompression(t *testing.T) {
 func TestOtherEncodings(t *testing.T) {
 	for file, want := range map[string]string{
 		strings.Repeat("é\n", 40_000) + "caf\xe9\n": "f:40001: the text is not UTF-8",
-		"a\x00b\x00\n\x00":                          "f:1: the file is binary, or UTF-16",
+		"a\rb\r": "f:1: the lines end in CR alone",
 	} {
-		if _, err := readAll(strings.NewReader(file)); err == nil || !strings.HasPrefix(err.Error(), want) || !strings.Contains(err.Error(), "iconv") {
+		if _, err := readAll(strings.NewReader(file)); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
 }
+
+func TestLongestZstdWindow(t *testing.T) {
+	const frame = "\x28\xb5\x2f\xfd\x00\xa8" + "\x11\x00\x00a\n" // a window of 2 GiB, then one raw block
+	if got, err := readAll(strings.NewReader(frame)); err != nil || !slices.Equal(got, []string{"a"}) {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestShortFirstLineNeedsNoMoreInput(t *testing.T) {
+	for _, line := range []string{"", "a", "Hi.", "BZh"} {
+		waited := false
+		rest := readerFunc(func([]byte) (int, error) {
+			waited = true
+			return 0, io.EOF
+		})
+		r := NewReader(io.MultiReader(strings.NewReader(line+"\n"), rest), "f")
+		if !r.Scan() || r.Text() != line || waited {
+			t.Errorf("%q gave %q; waited: %v", line, r.Text(), waited)
+		}
+	}
+}
+
+type readerFunc func([]byte) (int, error)
+
+func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
 
 func TestLineLimit(t *testing.T) {
 	defer func(limit int) { MaxLineBytes = limit }(MaxLineBytes)

@@ -153,6 +153,17 @@ func TestInt8MatchesItsTwinAtTheLimits(t *testing.T) {
 	})
 }
 
+func TestScaleIgnoresWhatItOverwrites(t *testing.T) {
+	onEachPath(t, func(t *testing.T, _ *rand.Rand) {
+		inf := float32(math.Inf(1))
+		y := slices.Repeat([]float32{float32(math.NaN()), inf, 5}, 9)
+		Scale(y, slices.Repeat([]float32{1, -3, inf}, 9), 2)
+		if !slices.Equal(y, slices.Repeat([]float32{2, -6, inf}, 9)) {
+			t.Errorf("got %v", y)
+		}
+	})
+}
+
 func TestElementwiseLoopsMatchTheirTwins(t *testing.T) {
 	type loop func(y, x []float32) float32
 	loops := map[string][2]loop{

@@ -20,6 +20,7 @@ type path struct {
 	tanh     func(x []float32)
 	expSum   func(y, x []float32, shift float32) float32
 	dot      func(x, y []float32) float32
+	scale    func(y, x []float32, factor float32)
 	scaleAdd func(y []float32, keep float32, x []float32, add float32)
 	multiply func(y, x []float32)
 

@@ -11,7 +11,7 @@ import (
 // that gonum starts no threads of its own.
 var portable = path{
 	name: "portable", lanes: 1,
-	tanh: tanhGo, expSum: expSumGo, dot: dotGo, scaleAdd: scaleAddGo, multiply: multiplyGo,
+	tanh: tanhGo, expSum: expSumGo, dot: dotGo, scale: scaleGo, scaleAdd: scaleAddGo, multiply: multiplyGo,
 	tile: shape{portableRows, portableCols}, product: productGo,
 	tileInt8: shape{1, 1}, productInt8: productInt8Go,
 }
@@ -68,6 +68,12 @@ func dotGo(x, y []float32) (sum float32) {
 		sum += v * y[i]
 	}
 	return sum
+}
+
+func scaleGo(y, x []float32, factor float32) {
+	for i, v := range x {
+		y[i] = factor * v
+	}
 }
 
 func scaleAddGo(y []float32, keep float32, x []float32, add float32) {

@@ -18,6 +18,9 @@ func expSumAVX2(y []float32, x []float32, shift float32) float32
 func dotAVX2(x []float32, y []float32) float32
 
 //go:noescape
+func scaleAVX2(y []float32, x []float32, factor float32)
+
+//go:noescape
 func scaleAddAVX2(y []float32, keep float32, x []float32, add float32)
 
 //go:noescape
@@ -39,6 +42,9 @@ func expSumAVX512(y []float32, x []float32, shift float32) float32
 
 //go:noescape
 func dotAVX512(x []float32, y []float32) float32
+
+//go:noescape
+func scaleAVX512(y []float32, x []float32, factor float32)
 
 //go:noescape
 func scaleAddAVX512(y []float32, keep float32, x []float32, add float32)

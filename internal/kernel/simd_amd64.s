@@ -644,6 +644,24 @@ loop:
 	MOVSS        X0, ret+48(FP)
 	RET
 
+// func scaleAVX2(y []float32, x []float32, factor float32)
+// Requires: AVX
+TEXT ·scaleAVX2(SB), NOSPLIT, $0-52
+	VBROADCASTSS factor+48(FP), Y0
+	MOVQ         x_len+32(FP), CX
+	MOVQ         y_base+0(FP), DX
+	MOVQ         x_base+24(FP), BX
+	XORQ         AX, AX
+
+loop:
+	VMULPS  (BX)(AX*4), Y0, Y1
+	VMOVUPS Y1, (DX)(AX*4)
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLT     loop
+	VZEROUPPER
+	RET
+
 // func scaleAddAVX2(y []float32, keep float32, x []float32, add float32)
 // Requires: AVX, FMA3
 TEXT ·scaleAddAVX2(SB), NOSPLIT, $0-60
@@ -1849,6 +1867,24 @@ loop:
 	VHADDPS       X0, X0, X0
 	VZEROUPPER
 	MOVSS         X0, ret+48(FP)
+	RET
+
+// func scaleAVX512(y []float32, x []float32, factor float32)
+// Requires: AVX, AVX512F
+TEXT ·scaleAVX512(SB), NOSPLIT, $0-52
+	VBROADCASTSS factor+48(FP), Z0
+	MOVQ         x_len+32(FP), CX
+	MOVQ         y_base+0(FP), DX
+	MOVQ         x_base+24(FP), BX
+	XORQ         AX, AX
+
+loop:
+	VMULPS  (BX)(AX*4), Z0, Z1
+	VMOVUPS Z1, (DX)(AX*4)
+	ADDQ    $0x10, AX
+	CMPQ    AX, CX
+	JLT     loop
+	VZEROUPPER
 	RET
 
 // func scaleAddAVX512(y []float32, keep float32, x []float32, add float32)

@@ -49,7 +49,11 @@ func ScaleAdd(y []float32, keep float32, x []float32, add float32) {
 }
 
 // Scale sets y = factor×x.
-func Scale(y, x []float32, factor float32) { ScaleAdd(y, 0, x, factor) }
+func Scale(y, x []float32, factor float32) {
+	for p, s := range stretches(len(x)) {
+		p.scale(s.of(y), s.of(x), factor)
+	}
+}
 
 // Multiply sets y = y×x, element by element.
 func Multiply(y, x []float32) {

@@ -86,6 +86,17 @@ func (w width) dot() {
 	w.returnSum(sum)
 }
 
+func (w width) scale() {
+	w.begin("scale", "func(y, x []float32, factor float32)")
+	factor := w.scalar("factor")
+	w.eachVector([]string{"y", "x"}, func(at map[string]operand.Mem) {
+		v := w.vector()
+		build.VMULPS(at["x"], factor, v)
+		build.VMOVUPS(v, at["y"])
+	})
+	w.end()
+}
+
 func (w width) scaleAdd() {
 	w.begin("scaleAdd", "func(y []float32, keep float32, x []float32, add float32)")
 	keep, add := w.scalar("keep"), w.scalar("add")

@@ -16,6 +16,7 @@ func main() {
 		w.tanh()
 		w.expSum()
 		w.dot()
+		w.scale()
 		w.scaleAdd()
 		w.multiply()
 		w.spin()

@@ -65,6 +65,20 @@ func New(start *network.Network, counts []float64, s Settings) *Learner {
 	return l
 }
 
+// Memory estimates the bytes that a learner takes, with one copy of its network.
+func Memory(shape network.Shape, s Settings) int {
+	floats, width := 2*shape.Size(), (shape.Order-1)*shape.Projection
+	for _, units := range shape.Hidden {
+		floats += 3*units*width + s.Batch*(2*width+units) // momentum and two packings; the batch's values
+		width = units
+	}
+	active := shape.Outputs
+	if s.Samples > 0 {
+		active = min(active, s.Samples+s.Batch)
+	}
+	return 4 * (floats + 2*active*width + s.Batch*(2*width+active))
+}
+
 // Network returns a copy of the network as it stands.
 func (l *Learner) Network() *network.Network { return scaled(l.network, l.Clock.Scale) }
 

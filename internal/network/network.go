@@ -3,6 +3,7 @@
 package network
 
 import (
+	"math"
 	"slices"
 
 	"github.com/shortlist-mt/shortlist/internal/kernel"
@@ -83,6 +84,22 @@ func (s Shape) Weights() (count int) {
 		count, width = count+(width+1)*units, units
 	}
 	return count
+}
+
+// Size counts all the numbers in a network.
+func (s Shape) Size() int { return s.Weights() + s.Inputs*s.Projection }
+
+// Finite reports whether every weight and bias is.
+func (n *Network) Finite() bool {
+	finite := func(values []float32) bool {
+		return !slices.ContainsFunc(values, func(v float32) bool { return !(math.Abs(float64(v)) <= math.MaxFloat32) })
+	}
+	for _, layer := range n.Layers {
+		if !finite(layer.Weights.Data) || !finite(layer.Bias) {
+			return false
+		}
+	}
+	return finite(n.Projection.Data)
 }
 
 // Tied reports whether the output layer's weights equal the projection table's first rows.

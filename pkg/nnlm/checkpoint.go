@@ -1,6 +1,7 @@
 package nnlm
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -26,33 +27,53 @@ type checkpointState struct {
 	Progress progress
 }
 
-// checkpoint saves the job if it is time to, or if the context has ended.
+// checkpoint saves the job if it is time to. It returns an error if the context has ended.
 func (t *training) checkpoint(ctx context.Context) error {
-	due := t.CheckpointEvery > 0 && time.Since(t.saved) >= t.CheckpointEvery
-	if t.Checkpoint == "" || !due && ctx.Err() == nil {
+	if ctx.Err() != nil || t.CheckpointEvery <= 0 || time.Since(t.saved) < t.CheckpointEvery {
 		return ctx.Err()
 	}
-	stopped := ctx.Err()
-	state, err := json.Marshal(checkpointState{t.learner.Clock, t.progress})
+	return t.save()
+}
+
+// stop saves the job if err is the end of the context.
+func (t *training) stop(ctx context.Context, err error) error {
+	if err != ctx.Err() {
+		return err
+	}
+	return cmp.Or(t.save(), err)
+}
+
+func (t *training) save() error {
+	if t.Checkpoint == "" {
+		return nil
+	}
+	saved := checkpointState{Progress: t.progress}
+	if t.learner != nil { // else only the mixing weights are left to fit
+		saved.Clock = t.learner.Clock
+	}
+	state, err := json.Marshal(saved)
 	if err != nil {
 		return err
 	}
 	f := safetensors.New(map[string]string{"format": checkpointFormat, "version": checkpointVersion, "job": t.fingerprint()})
 	safetensors.Put(f, "state", state)
 	putMembers(f, t.finished)
-	if t.learner.Save(f); t.best != nil {
+	if t.learner != nil {
+		t.learner.Save(f)
+	}
+	if t.best != nil {
 		t.best.Put(f, "best")
 	}
 	if err := atomicfile.Write(t.Checkpoint, f.Write); err != nil {
 		return err
 	}
 	t.saved = time.Now()
-	return stopped
+	return nil
 }
 
-// fingerprint stands for everything that decides the result. Later releases must
+// hashJob stands for everything that decides the result. Later releases must
 // give the same one for a job that uses none of their new options.
-func (t *training) fingerprint() string {
+func (t *training) hashJob() string {
 	hash := sha256.New()
 	fmt.Fprintln(hash, t.shapes, t.Tied, t.Epochs, t.Patience, t.Batch, t.Samples,
 		t.Rate, t.Decay, t.Dropout, t.SelfNormalize, t.Seed, t.text.parts, t.vocabulary.words, t.Valid)
@@ -99,8 +120,12 @@ func (t *training) restoreFrom(data []byte) error {
 	}
 	var state checkpointState
 	encoded, _, err := safetensors.Get[byte](f, "state", 1)
-	if err != nil || json.Unmarshal(encoded, &state) != nil || len(t.finished) >= len(t.shapes) {
+	if err != nil || json.Unmarshal(encoded, &state) != nil || len(t.finished) > len(t.shapes) {
 		return errors.New("its state is malformed")
+	}
+	if len(t.finished) == len(t.shapes) {
+		t.progress = state.Progress
+		return nil
 	}
 	t.startMember()
 	t.learner.Clock, t.progress = state.Clock, state.Progress

@@ -3,6 +3,7 @@
 package nnlm
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -71,7 +72,17 @@ func (m *Model) Write(w io.Writer) error {
 	return f.Write(w)
 }
 
-// Open maps the file that [Model.Write] wrote.
+// clone returns a model that shares no memory with m.
+func (m *Model) clone() (*Model, error) {
+	var file bytes.Buffer
+	if err := m.Write(&file); err != nil {
+		return nil, err
+	}
+	return load(file.Bytes())
+}
+
+// Open maps the file that [Model.Write] wrote. The file must not be written to
+// until [Model.Close]; renaming another over it is safe.
 func Open(path string) (*Model, error) {
 	file, err := mapped.Open(path)
 	if err != nil {

@@ -93,8 +93,9 @@ func (o Options) shapes(v *vocabulary) ([]network.Shape, error) {
 		for _, projection := range o.Projections {
 			s := network.Shape{Order: order, Projection: projection, Hidden: o.Hidden,
 				Inputs: inputs + network.FirstWord, Outputs: shortlist + network.FirstWord}
-			if weights := s.Weights() + s.Inputs*s.Projection; weights > maxWeights {
-				return nil, fmt.Errorf("a network would have %d weights, and the limit is %d; choose smaller sizes", weights, maxWeights)
+			if s.Size() > maxWeights {
+				return nil, fmt.Errorf("a network would have %d weights, and the limit is %d; choose smaller sizes",
+					s.Size(), maxWeights)
 			}
 			shapes = append(shapes, s)
 		}

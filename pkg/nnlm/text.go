@@ -2,6 +2,7 @@ package nnlm
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"iter"
@@ -155,7 +156,8 @@ func (t *text) weightedSize() (size float64) {
 func (p part) weightedSize() float64 { return math.Ceil(p.Weight * float64(p.To-p.From)) }
 
 // shuffle returns the positions of one epoch's words, reusing the memory of positions.
-func (t *text) shuffle(positions []uint32, random *rand.Rand) []uint32 {
+// It leaves off if the context ends.
+func (t *text) shuffle(ctx context.Context, positions []uint32, random *rand.Rand) []uint32 {
 	positions = slices.Grow(positions[:0], int(t.weightedSize()))
 	for _, p := range t.parts {
 		for wanted := int(p.weightedSize()); wanted > 0; {
@@ -166,6 +168,10 @@ func (t *text) shuffle(positions []uint32, random *rand.Rand) []uint32 {
 			}
 		}
 	}
-	random.Shuffle(len(positions), func(i, j int) { positions[i], positions[j] = positions[j], positions[i] })
+	const lookEvery = 1 << 20
+	for i := len(positions) - 1; i > 0 && (i%lookEvery != 0 || ctx.Err() == nil); i-- {
+		j := random.IntN(i + 1)
+		positions[i], positions[j] = positions[j], positions[i]
+	}
 	return positions
 }

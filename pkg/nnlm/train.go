@@ -7,6 +7,7 @@ import (
 	"hash/fnv"
 	"math"
 	"math/rand/v2"
+	"sync"
 	"time"
 
 	"github.com/shortlist-mt/shortlist/internal/kernel"
@@ -22,6 +23,7 @@ type Job struct {
 	// the first corpus is held out.
 	Valid []string
 	// Init is a model to go on training. Its shapes and shortlist replace those of Options.
+	// It is copied, and may be closed from OnStart on.
 	Init *Model
 
 	// Checkpoint names a file that is written every CheckpointEvery, and when the
@@ -31,6 +33,7 @@ type Job struct {
 	CheckpointEvery time.Duration
 	Resume          bool
 
+	OnStart    func(bytes int64)       // once the text is read, with about the memory that training will take
 	OnEpoch    func(Epoch)             // after each epoch, and for those that Resume skips
 	OnProgress func(done, total int64) // after each batch, in words of all networks and epochs
 }
@@ -65,15 +68,23 @@ func Train(ctx context.Context, job Job) (*Model, error) {
 		if t.learner == nil {
 			t.startMember()
 		}
-		if err = t.trainMember(ctx); t.best != nil {
+		err = t.trainMember(ctx)
+		if err != nil && !errors.Is(err, ErrDiverged) {
+			return nil, t.stop(ctx, err)
+		}
+		if t.best != nil {
 			t.finished = append(t.finished, t.best)
 		}
 		t.learner, t.best = nil, nil
 	}
-	if err != nil && (!errors.Is(err, ErrDiverged) || len(t.finished) == 0) {
+	if len(t.finished) == 0 {
 		return nil, err
 	}
-	return mixture(t.vocabulary, t.finished, t.Valid), err
+	model := mixture(ctx, t.vocabulary, t.finished, t.Valid)
+	if err == nil && ctx.Err() != nil {
+		return nil, t.stop(ctx, ctx.Err())
+	}
+	return model, err
 }
 
 // training is the state of a job.
@@ -89,7 +100,8 @@ type training struct {
 	learner  *learn.Learner
 	best     *network.Network // of the network being trained
 	progress
-	saved time.Time
+	saved       time.Time
+	fingerprint func() string
 }
 
 // progress is the part of a checkpoint that is not tensors.
@@ -106,7 +118,11 @@ func newTraining(job Job) (*training, error) {
 	}
 	earlier := newVocabulary(make([]string, network.FirstWord), nil)
 	if job.Init != nil {
-		earlier = job.Init.vocabulary
+		own, err := job.Init.clone()
+		if err != nil {
+			return nil, err
+		}
+		job.Init, earlier = own, own.vocabulary
 	}
 	text, err := readText(job.Corpora, earlier.words)
 	if err != nil {
@@ -127,10 +143,24 @@ func newTraining(job Job) (*training, error) {
 		return nil, err
 	}
 	t.counts = text.counts(t.shapes[0].Outputs)
+	t.fingerprint = sync.OnceValue(t.hashJob)
+	if job.OnStart != nil {
+		job.OnStart(t.memory())
+	}
 	if job.Resume {
 		return t, t.restore()
 	}
 	return t, nil
+}
+
+// memory estimates the bytes of the text, the finished networks and the costliest learner.
+func (t *training) memory() int64 {
+	var networks, learner int
+	for _, s := range t.shapes {
+		networks += 4 * s.Size()
+		learner = max(learner, learn.Memory(s, learn.Settings{Batch: t.Batch, Samples: t.Samples}))
+	}
+	return int64(4*len(t.text.ids) + 4*int(t.text.weightedSize()) + networks + learner)
 }
 
 func (job Job) validate() error {
@@ -167,21 +197,25 @@ func (t *training) startMember() {
 	// The model that we were given is the one to beat.
 	t.best = new(*t.Init.members[len(t.finished)])
 	settings.Tied = t.best.Tied()
-	tally := validate(t.vocabulary, t.best, t.Valid)
+	tally := validate(context.Background(), t.vocabulary, t.best, t.Valid)
 	t.learner, t.BestPerplexity = learn.New(t.best, t.counts, settings), tally.PerplexityKnown()
 }
 
 func (t *training) epochSteps() int { return (int(t.text.weightedSize()) + t.Batch - 1) / t.Batch }
 
 func (t *training) trainMember(ctx context.Context) error {
-	for epoch := t.learner.Clock.Step/t.epochSteps() + 1; epoch <= t.Epochs; epoch++ {
+	first := 1
+	if last := len(t.History) - 1; last >= 0 && t.History[last].Member == len(t.finished)+1 {
+		first = t.History[last].Epoch + 1
+	}
+	for epoch := first; epoch <= t.Epochs; epoch++ {
 		if t.Patience > 0 && epoch-t.BestEpoch > t.Patience {
 			break
 		}
 		if err := t.trainEpoch(ctx, epoch); err != nil {
 			return err
 		}
-		if err := t.judge(epoch); err != nil {
+		if err := t.judge(ctx, epoch); err != nil {
 			return err
 		}
 	}
@@ -189,9 +223,9 @@ func (t *training) trainMember(ctx context.Context) error {
 }
 
 func (t *training) trainEpoch(ctx context.Context, epoch int) error {
-	t.positions = t.text.shuffle(t.positions, rand.New(rand.NewPCG(^t.seed(), uint64(epoch))))
+	t.positions = t.text.shuffle(ctx, t.positions, rand.New(rand.NewPCG(^t.seed(), uint64(epoch))))
 	steps, words := t.epochSteps(), len(t.positions)
-	for from := t.learner.Clock.Step % steps * t.Batch; from < words; from += t.Batch {
+	for from := (t.learner.Clock.Step - (epoch-1)*steps) * t.Batch; from < words; from += t.Batch {
 		if err := t.checkpoint(ctx); err != nil {
 			return err
 		}
@@ -214,10 +248,13 @@ func (t *training) rate(step, steps int) float64 {
 }
 
 // judge scores the validation text after an epoch, and keeps the network if it is the best yet.
-func (t *training) judge(epoch int) error {
+func (t *training) judge(ctx context.Context, epoch int) error {
 	n := t.learner.Network()
-	tally := validate(t.vocabulary, n, t.Valid)
-	if !(tally.Perplexity() < math.MaxFloat64 && tally.PerplexityKnown() < math.MaxFloat64) {
+	tally := validate(ctx, t.vocabulary, n, t.Valid)
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	if !(tally.Perplexity() < math.MaxFloat64 && tally.PerplexityKnown() < math.MaxFloat64) || !n.Finite() {
 		return fmt.Errorf("epoch %d: %w", epoch, ErrDiverged)
 	}
 	shape, words := n.Shape(), len(t.positions)

@@ -151,7 +151,7 @@ func TestAnEpochFollowsTheCorpusWeights(t *testing.T) {
 	words := func(word string) []string { return []string{strings.Repeat(word+" ", 99)} }
 	text := must(readText([]Corpus{{each(words("a")), 2.5}, {each(words("b")), 0.1}}, make([]string, network.FirstWord)))
 	visits := map[uint32]int{}
-	positions := text.shuffle(nil, rand.New(rand.NewPCG(1, 1)))
+	positions := text.shuffle(t.Context(), nil, rand.New(rand.NewPCG(1, 1)))
 	for _, at := range positions {
 		visits[at]++
 	}

@@ -1,8 +1,10 @@
 package nnlm
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
@@ -31,41 +33,51 @@ func Join(models []*Model, valid []string) (*Model, error) {
 		}
 		members = append(members, m.members...)
 	}
-	return mixture(models[0].vocabulary, members, valid), nil
+	return mixture(context.Background(), models[0].vocabulary, members, valid), nil
 }
 
-func mixture(v *vocabulary, members []*network.Network, valid []string) *Model {
+// Like validate and scoreAlone, mixture means nothing once the context has ended.
+func mixture(ctx context.Context, v *vocabulary, members []*network.Network, valid []string) *Model {
 	m := &Model{vocabulary: v, members: members, mix: []float64{1}}
 	if len(members) > 1 {
 		var scores [][]lm.Word
 		for _, n := range members {
-			scores = append(scores, scoreAlone(v, n, Exact, valid))
+			scores = append(scores, scoreAlone(ctx, v, n, Exact, valid))
 		}
-		m.mix = lm.FitMixture(scores)
+		if ctx.Err() == nil {
+			m.mix = lm.FitMixture(scores)
+		}
 	}
 	return m
 }
 
 // validate scores the sentences with a network, and records in it how far it is from self-normalised.
-func validate(v *vocabulary, n *network.Network, sentences []string) (tally lm.Tally) {
+func validate(ctx context.Context, v *vocabulary, n *network.Network, sentences []string) (tally lm.Tally) {
 	n.LogZ.Mean = 0
-	exact, raw := scoreAlone(v, n, Exact, sentences), scoreAlone(v, n, None, sentences)
+	exact, raw := scoreAlone(ctx, v, n, Exact, sentences), scoreAlone(ctx, v, n, None, sentences)
+	if ctx.Err() != nil {
+		return tally
+	}
 	logZ := make([]float64, len(exact))
 	for i := range logZ {
 		logZ[i] = float64(raw[i].LogProb - exact[i].LogProb)
 	}
-	n.LogZ.Mean, n.LogZ.Spread = stat.PopMeanStdDev(logZ, nil)
+	mean, variance := stat.PopMeanVariance(logZ, nil)
+	n.LogZ.Mean, n.LogZ.Spread = mean, math.Sqrt(max(variance, 0)) // equal values can round below 0
 	tally.Add(exact)
 	return tally
 }
 
 // scoreAlone scores validation sentences with one network, on every thread.
-func scoreAlone(v *vocabulary, n *network.Network, normalizer Normalizer, sentences []string) []lm.Word {
+func scoreAlone(ctx context.Context, v *vocabulary, n *network.Network, by Normalizer, sentences []string) []lm.Word {
 	alone := Model{vocabulary: v, members: []*network.Network{n}, mix: []float64{1}}
-	s := alone.newScorer(normalizer, false)
+	s := alone.newScorer(by, false)
 	batches := slices.Collect(slices.Chunk(sentences, 64))
 	words := make([][]lm.Word, len(batches))
 	parallel.For(len(batches), func(i int) {
+		if ctx.Err() != nil {
+			return
+		}
 		var bare []string
 		for _, sentence := range batches[i] {
 			bare = append(bare, textio.TrimMarkers(sentence))

@@ -34,6 +34,7 @@ func prepareNetwork(s *session) {
 	s.prepare("nnlm.test", `gzip -dc "$DATA/ted-zh-en/test.nbest.gz" > nnlm.test`)
 	s.prepare("nnlm.text", `nbest-write --to lines nnlm.deep > nnlm.text`)
 	s.prepare("nnlm.model", trainStandard+"nnlm.train")
+	s.prepare("nnlm.self", trainStandard+"--self-normalize --epochs 1 -o nnlm.self nnlm.train")
 }
 
 func scoringPeers(list string) []contender {
@@ -48,7 +49,7 @@ func benchScoring(s *session) {
 	ours := []contender{
 		{name: "exact", command: "nnlm-score nnlm.deep"},
 		{name: "int8", command: "nnlm-score --normalizer int8 nnlm.deep"},
-		{name: "none", command: "nnlm-score --normalizer none nnlm.deep"},
+		{name: "none", command: "nnlm-score --model nnlm.self --normalizer none nnlm.deep"},
 		{name: "exact, one thread", command: "nnlm-score --threads 1 nnlm.deep"},
 	}
 	timings := s.compare("the deep list, on "+kernel.Name(), append(ours, scoringPeers("nnlm.deep")...)...)
@@ -65,7 +66,7 @@ func benchScoring(s *session) {
 	}
 	s.compare("the 100-best test list", append([]contender{{name: "exact", command: "nnlm-score nnlm.test"}}, scoringPeers("nnlm.test")...)...)
 	s.compare("the deep list's text, not normalised, one thread",
-		contender{name: "none", command: "nnlm-score --normalizer none --threads 1 nnlm.text"},
+		contender{name: "none", command: "nnlm-score --model nnlm.self --normalizer none --threads 1 nnlm.text"},
 		contender{name: "NPLM", command: "nplm-standard nnlm.text", needs: "type nplm-standard"})
 }
 

@@ -61,6 +61,7 @@ func open(cmd *cli.Command, path string) (*ngram.Model, error) {
 	if path == "-" {
 		path = os.Stdin.Name()
 	}
+	cmd.MayReplace(path)
 	return ngram.Open(path)
 }
 

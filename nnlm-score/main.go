@@ -47,18 +47,21 @@ nnlm-score --perplexity lm.valid`,
 		if err != nil {
 			return cli.Usagef("%w", err)
 		}
-		warnOfMismatch(cmd, model.Members(), options.Normalizer)
+		if err := checkNormalizer(cmd, model.Members(), options.Normalizer); err != nil {
+			return err
+		}
 		return scoring.Run(prepared)
 	})
 }
 
-func warnOfMismatch(cmd *cli.Command, members []nnlm.Member, normalizer nnlm.Normalizer) {
+func checkNormalizer(cmd *cli.Command, members []nnlm.Member, normalizer nnlm.Normalizer) error {
 	plain := slices.IndexFunc(members, func(m nnlm.Member) bool { return !m.SelfNormalized })
 	if normalizer == nnlm.None && plain >= 0 {
-		cmd.Warnf("the model is not self-normalised, so each word's score will be off by about %.2f; "+
-			"train with --self-normalize, or use --normalizer int8", members[plain].LogZSpread)
+		return cli.Usagef("the model is not self-normalised, so each word's score would be off by about %.2f; "+
+			"use --normalizer int8, or train with --self-normalize", members[plain].LogZSpread)
 	}
 	if normalizer == nnlm.Int8 && !kernel.HasInt8() {
 		cmd.Warnf("the %s path has no 8-bit kernel, so --normalizer exact would be faster", kernel.Name())
 	}
+	return nil
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"slices"
 	"time"
 
@@ -20,6 +21,8 @@ type flags struct {
 	weights          []float64
 	selfNormalize    bool
 	join             bool
+
+	modelOutput, logOutput *output
 }
 
 // shapeFlags describe the networks, which --init and --join take from their models.
@@ -70,36 +73,54 @@ func (f *flags) check() error {
 		return cli.Usagef("--corpus-weights has %d weights for %d files", len(f.weights), len(f.cmd.Inputs()))
 	case slices.ContainsFunc(f.weights, func(weight float64) bool { return !(weight > 0) }):
 		return cli.Usagef("--corpus-weights must be above 0")
-	case f.cmd.Output == "":
-		return cli.Usagef("a model is not for standard output; name a file with -o")
+	case f.cmd.Output == "" && f.cmd.OutIsTerminal():
+		return cli.Usagef("a model is not for the terminal; name a file with -o")
 	}
 	if err := f.Validate(); err != nil {
 		return cli.Usagef("%w", err)
 	}
-	f.Checkpoint = cmp.Or(f.Checkpoint, f.cmd.Output+".checkpoint")
-	if err := cmp.Or(f.checkNames(), cli.Uncompressed("a checkpoint", f.Checkpoint), cli.Uncompressed("the log", f.log)); err != nil {
+	if err := f.checkNames(); err != nil {
 		return err
 	}
-	for _, path := range []string{f.cmd.Output, f.Checkpoint, cmp.Or(f.log, f.Checkpoint)} {
-		file, err := atomicfile.Create(path)
-		if err != nil {
-			return err
-		}
-		file.Discard()
-	}
-	return nil
+	return f.openOutputs()
 }
 
-// checkNames lets the model replace one that it is made from, and nothing else replace anything.
 func (f *flags) checkNames() error {
-	texts, models := f.cmd.FlagPaths("valid"), f.cmd.FlagPaths("init")
-	if f.join {
-		models = append(models, f.cmd.InputPaths()...)
-	} else {
-		texts = append(texts, f.cmd.InputPaths()...)
+	toStream := f.cmd.Output == "" || atomicfile.IsStream(f.cmd.Output)
+	_, err := os.Stat(f.cmd.Output)
+	switch {
+	case err == nil && !toStream && !f.cmd.Flags.Changed("output"):
+		return cli.Usagef("%s is already there; name another file with -o, or replace it with -o %[1]s", f.cmd.Output)
+	case f.Checkpoint != "" && atomicfile.IsStream(f.Checkpoint):
+		return cli.Usagef("%s: --checkpoint must name a plain file", f.Checkpoint)
+	case f.Checkpoint == "" && !toStream:
+		f.Checkpoint = f.cmd.Output + ".checkpoint"
+	case f.Checkpoint == "" && f.Resume:
+		return cli.Usagef("a model that goes to a pipe has no checkpoint beside it; name one with --checkpoint")
 	}
-	return cmp.Or(cli.Distinct(f.cmd.FlagPaths("output", "checkpoint", "log"), texts...),
-		cli.Distinct(f.cmd.FlagPaths("checkpoint", "log"), models...))
+	return cmp.Or(cli.Distinct(f.cmd.FlagPaths("output", "checkpoint", "log")),
+		cli.Distinct(f.cmd.FlagPaths("checkpoint"), f.cmd.InputPaths()...), // or it would pass for an old one
+		cli.Uncompressed("a checkpoint", f.Checkpoint), cli.Uncompressed("the log", f.log))
+}
+
+// openOutputs lets the model replace one that it is made from.
+func (f *flags) openOutputs() (err error) {
+	f.cmd.MayReplace(f.init)
+	if f.join {
+		f.cmd.MayReplace(f.cmd.Inputs()...)
+	}
+	if f.cmd.Output == "" {
+		f.modelOutput = &output{"standard output", f.cmd.Out}
+	} else {
+		f.modelOutput, err = openOutput(f.cmd.Output)
+	}
+	if err == nil && f.log != "" {
+		f.logOutput, err = openOutput(f.log)
+	}
+	if err == nil && f.Checkpoint != "" {
+		_, err = openOutput(f.Checkpoint)
+	}
+	return err
 }
 
 func (f *flags) job() (job nnlm.Job, err error) {

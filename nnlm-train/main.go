@@ -9,7 +9,6 @@ import (
 	"os"
 	"runtime/debug"
 
-	"github.com/shortlist-mt/shortlist/internal/atomicfile"
 	"github.com/shortlist-mt/shortlist/internal/cli"
 	"github.com/shortlist-mt/shortlist/pkg/nnlm"
 )
@@ -51,7 +50,7 @@ func train(cmd *cli.Command, f *flags) error {
 	} else if err == nil && !job.Resume {
 		return cli.Usagef("%s is left from an unfinished run; continue it with --resume, or remove it", job.Checkpoint)
 	}
-	watch := newWatcher(cmd, f.log, &job)
+	watch := newWatcher(cmd, f.logOutput, &job)
 	model, err := nnlm.Train(watch.context, job)
 	watch.bar.Close()
 	switch {
@@ -63,11 +62,14 @@ func train(cmd *cli.Command, f *flags) error {
 		if model == nil {
 			return err
 		}
-		return errors.Join(atomicfile.Write(cmd.Output, model.Write), fmt.Errorf("%w; %s holds the last good model", err, cmd.Output))
+		if failure := f.modelOutput.write(model.Write); failure != nil {
+			return errors.Join(err, failure)
+		}
+		return fmt.Errorf("%w; %s holds the last good model", err, f.modelOutput.path)
 	case err != nil:
 		return err
 	}
-	if err := save(cmd, model); err != nil {
+	if err := save(cmd, f.modelOutput, model); err != nil {
 		return err
 	}
 	os.Remove(job.Checkpoint)
@@ -92,13 +94,16 @@ func join(cmd *cli.Command, f *flags) error {
 	if err != nil {
 		return err
 	}
-	return save(cmd, model)
+	return save(cmd, f.modelOutput, model)
 }
 
 // save writes the model, and prints a summary of each of its networks.
-func save(cmd *cli.Command, model *nnlm.Model) error {
-	if err := atomicfile.Write(cmd.Output, model.Write); err != nil {
+func save(cmd *cli.Command, out *output, model *nnlm.Model) error {
+	if err := out.write(model.Write); err != nil {
 		return err
+	}
+	if cmd.Output == "" || cli.IsStandardOutput(cmd.Output) {
+		return nil // a summary would spoil the model
 	}
 	cmd.Notef("wrote %s", cmd.Output)
 	var rows []cli.Row

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/shortlist-mt/shortlist/internal/atomicfile"
 	"github.com/shortlist-mt/shortlist/internal/cli"
 	"github.com/shortlist-mt/shortlist/pkg/nnlm"
 )
@@ -15,8 +14,10 @@ import (
 // A watcher tells the user how training goes.
 type watcher struct {
 	cmd     *cli.Command
+	job     *nnlm.Job
 	context context.Context
-	log     string
+	cancel  func()
+	log     *output // or nil
 	epochs  []nnlm.Epoch
 
 	bar                *cli.Progress
@@ -24,15 +25,28 @@ type watcher struct {
 	first, done, total int64 // words; first is where this run began
 }
 
-func newWatcher(cmd *cli.Command, log string, job *nnlm.Job) *watcher {
-	w := &watcher{cmd: cmd, context: cmd.Interruptible(), log: log}
-	job.OnEpoch, job.OnProgress = w.epoch, w.progress
+func newWatcher(cmd *cli.Command, log *output, job *nnlm.Job) *watcher {
+	ctx, cancel := context.WithCancel(context.Background())
+	w := &watcher{cmd: cmd, context: ctx, cancel: cancel, log: log, job: job}
+	job.OnStart, job.OnEpoch, job.OnProgress = w.start, w.epoch, w.progress
+	cmd.IfOutOfMemory("the text takes 8 bytes a word; choose a part with lm-select")
 	return w
+}
+
+func (w *watcher) start(bytes int64) {
+	w.cmd.IfOutOfMemory("training this network takes about %d MB; "+
+		"lower --projection, --hidden, --order, --shortlist or --batch", bytes/1e6+1)
+	if w.job.Init != nil {
+		w.job.Init.Close() // Train has its own copy now, so the file may change
+	}
 }
 
 func (w *watcher) progress(done, total int64) {
 	if w.total == 0 {
 		w.bar, w.started, w.first = w.cmd.Progress("training", total-done), time.Now(), done
+		if w.job.Checkpoint != "" { // there is now something to save
+			w.cmd.OnInterrupt(w.cancel)
+		}
 	}
 	w.done, w.total = done, total
 	w.bar.Set(done - w.first)
@@ -46,17 +60,22 @@ func (w *watcher) epoch(e nnlm.Epoch) {
 	}
 	w.cmd.Notef("network %d, epoch %d: validation perplexity %.1f without unseen words, %.0f words/s%s",
 		e.Member, e.Epoch, e.PerplexityKnown, float64(e.Words)/e.Seconds, left)
-	if w.epochs = append(w.epochs, e); w.log == "" {
+	w.epochs = append(w.epochs, e)
+	if w.log == nil {
 		return
 	}
 	// The model matters more than its log, so training goes on.
-	if err := atomicfile.Write(w.log, w.writeLog); err != nil {
+	if err := w.log.write(w.writeLog); err != nil {
 		w.cmd.Warnf("%v", err)
 	}
 }
 
 func (w *watcher) writeLog(out io.Writer) error {
-	for _, e := range w.epochs {
+	epochs := w.epochs
+	if w.log.stream != nil {
+		epochs = epochs[len(epochs)-1:]
+	}
+	for _, e := range epochs {
 		if err := json.NewEncoder(out).Encode(e); err != nil {
 			return err
 		}

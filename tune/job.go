@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/shortlist-mt/shortlist/internal/cli"
 	"github.com/shortlist-mt/shortlist/internal/rerank"
@@ -60,6 +61,9 @@ func (j *job) run() error {
 func (j *job) loadStart() (err error) {
 	if j.options.Normalize, err = j.adjustments.Powers(); err != nil || j.init == "" {
 		return err
+	}
+	if !strings.Contains(textio.PlainName(j.init), ".ini") { // which holds more than weights
+		j.cmd.MayReplace(j.init)
 	}
 	if j.options.Start, err = weights.Load(j.init); err != nil {
 		return err

@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -12,10 +13,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/pflag"
 
-	"github.com/shortlist-mt/shortlist/internal/atomicfile"
+	"github.com/shortlist-mt/shortlist/internal/parallel"
 	"github.com/shortlist-mt/shortlist/internal/textio"
 )
 
@@ -43,6 +45,7 @@ type Command struct {
 	format     string
 	interrupts interrupts
 	terminal   statusLine
+	supervisor *os.File // nil unless memory is capped
 }
 
 // New returns a command with the flags that every program has.
@@ -56,17 +59,8 @@ func New(help Help) *Command {
 // Run reads the flags, calls work and exits: 0 on success, 2 on an error made
 // by Usagef, 1 on any other. The -o file appears only on success.
 func (c *Command) Run(work func() error) {
-	err := c.run(work)
-	c.terminal.clear()
-	if err == nil {
-		os.Exit(0)
-	}
-	atomicfile.DiscardAll()
-	fmt.Fprintf(os.Stderr, "%s: %v\n", c.Name, err)
-	if _, ok := errors.AsType[usageError](err); ok {
-		os.Exit(2)
-	}
-	os.Exit(c.interrupts.exitCode())
+	parallel.OnPanic = c.exitIfModelChanged
+	parallel.Guard(func() { c.exit(c.run(work)) })
 }
 
 func (c *Command) run(work func() error) error {
@@ -97,7 +91,11 @@ func (c *Command) run(work func() error) error {
 	}
 	runtime.GOMAXPROCS(c.Threads)
 	c.Threads = runtime.GOMAXPROCS(0)
-	c.interrupts.watch()
+	if err := c.superviseUnderCap(); err != nil {
+		return err
+	}
+	c.watchSignals()
+	textio.MayRead = files.mayRead
 	widenPipe(os.Stdin)
 	widenPipe(os.Stdout)
 
@@ -109,11 +107,13 @@ func (c *Command) run(work func() error) error {
 	}
 	if c.Output == "" || c.OwnOutput != "" {
 		c.Out = standardOutput{}
+		files.addStandardOutput()
 		return work()
 	}
 	return WriteFile(c.Output, func(w io.Writer) error {
 		c.Out = w
-		return work()
+		// A signal may have ended the input early, by ending the program that wrote it.
+		return cmp.Or(work(), c.interrupts.settle())
 	})
 }
 
@@ -166,8 +166,11 @@ func (c *Command) OnlyWith(choice string, values []string, flags ...string) erro
 
 // Notef prints a line of news on standard error, unless --quiet.
 func (c *Command) Notef(format string, args ...any) {
-	if !c.Quiet {
-		c.terminal.println(c.Name + ": " + fmt.Sprintf(format, args...))
+	if c.Quiet {
+		return
+	}
+	if err := c.terminal.println(c.Name + ": " + fmt.Sprintf(format, args...)); errors.Is(err, syscall.EPIPE) {
+		c.exit(err)
 	}
 }
 
@@ -188,16 +191,4 @@ type usageError struct{ error }
 // Usagef returns an error in the command line, as opposed to the data.
 func Usagef(format string, args ...any) error {
 	return usageError{fmt.Errorf(format, args...)}
-}
-
-// standardOutput names itself in errors. A closed pipe never gets that far:
-// SIGPIPE ends the program quietly, as it does any filter.
-type standardOutput struct{}
-
-func (standardOutput) Write(p []byte) (int, error) {
-	n, err := os.Stdout.Write(p)
-	if err != nil {
-		err = textio.FileError("standard output", err)
-	}
-	return n, err
 }

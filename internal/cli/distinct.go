@@ -4,6 +4,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/shortlist-mt/shortlist/internal/atomicfile"
 )
 
 // A Path is a file on the command line, with what messages call it, such as "--log".
@@ -50,6 +52,7 @@ func sameFile(a, b string) bool {
 	if info, err := os.Stat(a); err == nil {
 		return info.Mode().IsRegular() && isFile(b, info)
 	}
+	a, b = atomicfile.Target(a), atomicfile.Target(b)
 	folder, err := os.Stat(filepath.Dir(a))
 	return err == nil && filepath.Base(a) == filepath.Base(b) && isFile(filepath.Dir(b), folder)
 }

@@ -1,53 +1,70 @@
 package cli
 
 import (
-	"context"
+	"errors"
 	"os"
 	"os/signal"
 	"sync/atomic"
 	"syscall"
-
-	"github.com/shortlist-mt/shortlist/internal/atomicfile"
+	"time"
 )
 
+// One Ctrl-C can arrive twice, as timeout(1) signals both the program and its group.
+const echoTime = 200 * time.Millisecond
+
+var errInterrupted = errors.New("interrupted")
+
 type interrupts struct {
-	cancel   atomic.Pointer[context.CancelFunc]
-	received atomic.Int32 // the number of the signal
+	stop     atomic.Pointer[func()]
+	first    chan os.Signal // holds the first signal until settle takes it
+	received atomic.Int32   // its number
 }
 
-// Interruptible returns a context that the first Ctrl-C or SIGTERM cancels, for
-// work that has something to save. Otherwise a signal ends the program at once.
-func (c *Command) Interruptible() context.Context {
-	ctx, cancel := context.WithCancel(context.Background())
-	c.interrupts.cancel.Store(&cancel)
-	return ctx
+// OnInterrupt makes the first Ctrl-C or SIGTERM call stop, for work that has something
+// to save and then returns. Otherwise a signal ends the program at once.
+func (c *Command) OnInterrupt(stop func()) { c.interrupts.stop.Store(&stop) }
+
+// watchSignals makes sure that a signal leaves no temporary files behind.
+func (c *Command) watchSignals() {
+	// Writing to a closed pipe is then an error, which exit turns back into the signal.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	in := &c.interrupts
+	in.first = notifyOfInterrupts()
+	signals := notifyOfInterrupts()
+	go func() {
+		var stopped time.Time
+		for s := range signals {
+			in.received.Store(int32(s.(syscall.Signal)))
+			if stop := in.stop.Swap(nil); stop != nil {
+				stopped = time.Now()
+				(*stop)()
+			} else if time.Since(stopped) > echoTime {
+				c.exit(errInterrupted)
+			}
+		}
+	}()
 }
 
-// watch makes sure that a signal leaves no temporary files behind.
-func (in *interrupts) watch() {
+func notifyOfInterrupts() chan os.Signal {
 	signals := make(chan os.Signal, 1)
 	for _, s := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
 		if !signal.Ignored(s) { // as under nohup
 			signal.Notify(signals, s)
 		}
 	}
-	go func() {
-		for s := range signals {
-			in.received.Store(int32(s.(syscall.Signal)))
-			if cancel := in.cancel.Swap(nil); cancel != nil {
-				(*cancel)()
-				continue
-			}
-			atomicfile.DiscardAll()
-			os.Exit(in.exitCode())
-		}
-	}()
+	return signals
 }
 
-// exitCode is the status of a failed run: the shell's code for a signal, else 1.
-func (in *interrupts) exitCode() int {
-	if number := in.received.Load(); number != 0 {
-		return 128 + int(number)
+// settle returns errInterrupted if a signal has come, even one that is still on its way.
+func (in *interrupts) settle() error {
+	signal.Stop(in.first) // which waits for those
+	select {
+	case s := <-in.first:
+		in.received.Store(int32(s.(syscall.Signal)))
+	default:
 	}
-	return 1
+	if in.received.Load() != 0 {
+		return errInterrupted
+	}
+	return nil
 }

@@ -19,13 +19,14 @@ type statusLine struct {
 	bar *progressbar.ProgressBar
 }
 
-func (s *statusLine) println(message string) {
+func (s *statusLine) println(message string) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.bar != nil {
 		s.bar.Clear()
 	}
-	fmt.Fprintln(os.Stderr, message)
+	_, err := fmt.Fprintln(os.Stderr, message)
+	return err
 }
 
 func (s *statusLine) clear() {

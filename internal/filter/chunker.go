@@ -1,7 +1,6 @@
 package filter
 
 import (
-	"fmt"
 	"slices"
 	"sort"
 	"time"
@@ -26,6 +25,9 @@ const (
 	// A list may have so many hypotheses, and for each of those so many bytes.
 	defaultMaxListSize = 200_000
 	bytesPerHypothesis = 1000
+
+	// A list of this size may be why the memory ran out.
+	largeListBytes = 4 << 20
 )
 
 // A chunk is the lines of some whole lists, on their way to a worker.
@@ -45,14 +47,15 @@ type chunk struct {
 // A chunker cuts the input between lists, looking at as few lines as it can.
 type chunker struct {
 	*run
-	next     chunk // gathers lines
-	size     int   // of next
-	target   int   // how much it grows before the next cut
-	cutAt    int
-	line     int  // the number of the last line read
-	doubtful bool // the form is guessed, and no warning has said so
-	json     record.Parser
-	record   record.Record
+	next    chunk // gathers lines
+	size    int   // of next
+	target  int   // how much it grows before the next cut
+	cutAt   int
+	line    int    // the number of the last line read
+	doubt   *doubt // nil unless the form is guessed
+	largest int    // the size of the largest list so far
+	json    record.Parser
+	record  record.Record
 }
 
 func (r *run) read(paths []string, given syntax) {
@@ -62,7 +65,10 @@ func (r *run) read(paths []string, given syntax) {
 	close(c.next.turn)
 	var err error
 	for i := 0; i < len(paths) && err == nil; i++ {
-		c.next.syntax, c.doubtful = given, given.form == undecided
+		c.next.syntax, c.doubt = given, nil
+		if given.form == undecided {
+			c.doubt = new(doubt)
+		}
 		err = c.readFile(paths[i])
 	}
 	c.next.err, c.next.last = err, true
@@ -81,12 +87,15 @@ func (c *chunker) readFile(path string) error {
 		for _, line := range block {
 			if err := c.add(line); err != nil {
 				c.next.lines = nil // parsing a list that is too long would only take memory
-				return textio.LineErrorf(in.Name, c.line, "%w", err)
+				return err
 			}
 		}
 	}
 	if in.Err() != nil {
 		return in.Err()
+	}
+	if err := c.settleDoubt(); err != nil {
+		return err
 	}
 	if c.next.syntax.form == undecided {
 		c.next.syntax.form = Text
@@ -131,13 +140,13 @@ func (c *chunker) add(line string) error {
 	}
 	if !s.settled() {
 		if err := s.settle(line); err != nil {
-			return err
+			return c.errorf("%w", err)
 		}
 		if s.form == Text {
 			c.addEmptySentences(c.line - 1)
 		}
 	}
-	if s.form == Text && c.doubtful && c.line <= doubtfulLines {
+	if s.form == Text && c.doubt != nil && c.line <= doubtfulLines {
 		if err := c.doubtText(line); err != nil {
 			return err
 		}
@@ -147,12 +156,22 @@ func (c *chunker) add(line string) error {
 	}
 	// What is left after a cut is a single list.
 	if len(c.next.lines) > c.MaxListSize {
-		return nbest.TooLong(c.MaxListSize)
+		return c.errorf("%w", nbest.TooLong(c.MaxListSize))
 	}
 	if allowed := max(c.MaxListSize, defaultMaxListSize); c.size/bytesPerHypothesis > allowed {
-		return fmt.Errorf("the list is larger than %d MB; if its ids are right, raise --max-list-size", allowed*bytesPerHypothesis/1e6)
+		return c.errorf("the list is larger than %d MB; if its ids are right, raise --max-list-size",
+			allowed*bytesPerHypothesis/1e6)
+	}
+	if c.size > max(c.largest, largeListBytes) {
+		c.largest = c.size
+		c.cmd.IfOutOfMemory("the list that starts at %s:%d has %d MB or more; shorten it",
+			c.next.file, c.next.numbers[0], c.size/1e6)
 	}
 	return nil
+}
+
+func (c *chunker) errorf(format string, args ...any) error {
+	return textio.LineErrorf(c.next.file, c.line, format, args...)
 }
 
 // addEmptySentences makes up for the blank lines that began a file of plain text.

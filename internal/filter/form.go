@@ -1,7 +1,6 @@
 package filter
 
 import (
-	"errors"
 	"strings"
 
 	"github.com/shortlist-mt/shortlist/internal/nbest"
@@ -57,19 +56,62 @@ func formOf(line string) Form {
 // doubtfulLines is more than a title or a decoder's log puts before the data.
 const doubtfulLines = 1000
 
-// doubtText looks for signs that a file which began like plain text is not.
+// A doubt gathers the signs that a file which began like plain text is not.
+type doubt struct {
+	first       int // the number of the first line that is not blank
+	lines       int // after it, and not blank
+	data, since int // those that are data, and all from the first of them on
+}
+
+// doubtText takes a line of a file whose form was guessed.
 func (c *chunker) doubtText(line string) error {
+	const convincing = 10
 	if nbest.IsFairseqHypothesis(line) {
-		return errors.New("this looks like fairseq's output; convert it with nbest-read --from fairseq, or use --from text")
+		return c.errorf("this looks like fairseq's output; convert it with nbest-read --from fairseq, or use --from text")
 	}
-	line = strings.TrimLeft(line, "[ \t")
-	var s syntax
-	if s.settle(line) == nil && s.form != Text && (line[0] == '{' || line[0]-'0' <= 9) {
-		c.doubtful = false
-		c.cmd.Warnf("%s:%d: this looks like data, but the file is read as plain text because of its first line; "+
-			"leave one record on each line and nothing else, or use --from text", c.next.file, c.line)
+	d := c.doubt
+	if d.first == 0 {
+		d.first = c.line
+		return nil
+	}
+	if textio.Trim(line) == "" {
+		return nil
+	}
+	d.lines++
+	if c.isData(line) {
+		d.data++
+	}
+	if d.data > 0 {
+		d.since++
+	}
+	if d.data >= convincing && 2*d.data > d.since {
+		return c.notText()
 	}
 	return nil
+}
+
+// settleDoubt judges a file that ended before the signs were convincing.
+func (c *chunker) settleDoubt() error {
+	d := c.doubt
+	if d != nil && (2*d.data > d.lines || d.data > 1 && d.data == d.since && c.line <= doubtfulLines) {
+		return c.notText()
+	}
+	return nil
+}
+
+func (c *chunker) notText() error {
+	return textio.LineErrorf(c.next.file, c.doubt.first, "this line is plain text, but hypotheses follow it; "+
+		"leave one record on each line and nothing else, or use --from text")
+}
+
+// isData reports whether a line is a record, perhaps in an array, or from a list.
+func (c *chunker) isData(line string) bool {
+	line = strings.Trim(line, "[], \t")
+	var s syntax
+	if s.settle(line) != nil || s.form == Text {
+		return false
+	}
+	return (line[0] == '{' || line[0]-'0' <= 9) && s.parse(&c.json, line, 0, &c.record) == nil
 }
 
 // parse reads a line into r. Plain text has no ids, and takes its number.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/shortlist-mt/shortlist/internal/cli"
 	"github.com/shortlist-mt/shortlist/internal/nbest"
+	"github.com/shortlist-mt/shortlist/internal/parallel"
 )
 
 // A Loop reads a command's input.
@@ -19,7 +20,8 @@ type Loop struct {
 	Layout      *nbest.Layout // of ||| lists, if it is not to be told from their first line
 	MaxListSize int
 
-	cmd *cli.Command
+	cmd     *cli.Command
+	inPlace bool // -o names an input, and no batch has shown yet that it is rewritten
 }
 
 // A Stage is what one worker does to each batch. Either function may be nil.
@@ -52,8 +54,10 @@ func (l *Loop) Transform(change func(*Batch) error) error {
 }
 
 // Run passes the command's input through stages. It calls newStage once for
-// each worker, so a stage can keep scratch space of its own.
+// each worker, so a stage can keep scratch space of its own. If the stages write
+// the batches out, -o may name an input.
 func (l *Loop) Run(newStage func() Stage) error {
+	l.inPlace = l.cmd.MayReplace(l.cmd.Inputs()...)
 	return l.RunFiles(l.cmd.Inputs(), newStage)
 }
 
@@ -79,7 +83,8 @@ func (l *Loop) RunFiles(paths []string, newStage func() Stage) error {
 
 	// Spare workers keep the cores busy while others wait for their turn to write.
 	for range l.cmd.Threads + l.cmd.Threads/4 + 1 {
-		go r.work(newStage())
+		stage := newStage()
+		go parallel.Guard(func() { r.work(stage) })
 	}
 	go r.read(paths, syntax{form, l.Layout})
 	return <-r.finished
@@ -136,9 +141,13 @@ func (r *run) collect(b *Batch, stage Stage) error {
 			return err
 		}
 	}
+	if len(b.Out) == 0 && len(b.starts) > 0 && r.inPlace {
+		return cli.WouldReplace(r.cmd.Output)
+	}
 	if len(b.Out) == 0 {
 		return nil
 	}
+	r.inPlace = false
 	if r.cmd.OutIsTerminal() {
 		r.progress.close()
 	}

@@ -17,28 +17,41 @@ import (
 type File struct {
 	Data    []byte
 	mapping mmap.MMap
+	file    *os.File // kept open, to see whether it changes
+	opened  os.FileInfo
 }
 
 // Open maps a file into memory. A pipe cannot be mapped, and is read instead.
 func Open(path string) (*File, error) {
-	file, err := os.Open(path)
+	file, err := textio.OpenFile(path)
 	if err != nil {
+		return nil, err
+	}
+	f := &File{file: file}
+	if err := f.load(); err != nil {
+		file.Close()
 		return nil, textio.FileError(path, err)
 	}
-	defer file.Close()
-	var f File
-	if info, statErr := file.Stat(); statErr == nil && info.Mode().IsRegular() && info.Size() > 0 {
-		f.mapping, err = mmap.Map(file, mmap.RDONLY, 0)
+	if f.mapping == nil {
+		return f, file.Close()
+	}
+	watch(f)
+	return f, nil
+}
+
+func (f *File) load() (err error) {
+	f.opened, err = f.file.Stat()
+	switch {
+	case err != nil:
+	case f.opened.Mode().IsRegular() && f.opened.Size() > 0:
+		f.mapping, err = mmap.Map(f.file, mmap.RDONLY, 0)
 		f.Data = f.mapping
-	} else if statErr == nil && info.Mode()&os.ModeDevice != 0 {
+	case f.opened.Mode()&os.ModeDevice != 0:
 		err = errors.New("is a device, not a file") // which may never end
-	} else {
-		f.Data, err = io.ReadAll(file)
+	default:
+		f.Data, err = io.ReadAll(f.file)
 	}
-	if err != nil {
-		return nil, textio.FileError(path, err)
-	}
-	return &f, nil
+	return err
 }
 
 // Close unmaps the file. Data, and every view of it, must not be used afterwards.
@@ -46,7 +59,8 @@ func (f *File) Close() error {
 	if f == nil || f.mapping == nil {
 		return nil
 	}
-	return f.mapping.Unmap()
+	unwatch(f)
+	return errors.Join(f.mapping.Unmap(), f.file.Close())
 }
 
 // View returns data as values of a type that holds no pointers, without copying.

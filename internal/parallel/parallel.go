@@ -15,13 +15,14 @@ func Threads() int { return runtime.GOMAXPROCS(0) }
 // For calls work with each number from 0 up to n, and waits for all the calls.
 func For(n int, work func(i int)) {
 	var next atomic.Int64
+	take := func() {
+		for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
+			work(i)
+		}
+	}
 	var group sync.WaitGroup
 	for range min(n, Threads()) {
-		group.Go(func() {
-			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
-				work(i)
-			}
-		})
+		group.Go(func() { Guard(take) })
 	}
 	group.Wait()
 }
@@ -50,7 +51,9 @@ func Map[In, Out any](inputs iter.Seq[In], work func(In) Out) iter.Seq[Out] {
 		ahead := 4 * Threads()
 		for input := range inputs {
 			result := make(chan Out, 1)
-			group.Go(func() { result <- work(input) })
+			group.Go(func() {
+				Guard(func() { result <- work(input) })
+			})
 			if pending = append(pending, result); len(pending) > ahead {
 				if !yield(<-pending[0]) {
 					return

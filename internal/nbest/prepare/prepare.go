@@ -40,6 +40,7 @@ func (j *Job) Run() error {
 	if err := j.checkFlags(); err != nil {
 		return err
 	}
+	j.cmd.MayReplace(j.cmd.Inputs()...)
 	lists := j.input()
 	if j.decoderWeights != "" {
 		lists = withUnprinted(lists, j.decoderWeights)

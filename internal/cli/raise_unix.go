@@ -1,0 +1,30 @@
+//go:build unix
+
+package cli
+
+import (
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// raise kills the program with a signal, if it can.
+func raise(s syscall.Signal) {
+	if os.Getpid() == 1 {
+		return // no signal kills the first process of a container
+	}
+	signal.Reset(s)
+	if s != syscall.SIGPIPE {
+		syscall.Kill(os.Getpid(), s)
+		time.Sleep(time.Second)
+		return
+	}
+	// Go dies of this one only when a write to standard output brings it.
+	if r, w, err := os.Pipe(); err == nil && unix.Dup2(int(w.Fd()), unix.Stdout) == nil {
+		r.Close()
+		os.Stdout.WriteString("\n")
+	}
+}

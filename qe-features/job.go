@@ -123,7 +123,8 @@ func (j *job) pairOf(r *record.Record) (qe.Pair, error) {
 	}
 	for _, in := range j.tags {
 		if !in.Scan() {
-			return pair, cmp.Or(in.Err(), fmt.Errorf("%s ends after %d lines; it needs a line of tags for each record", in.Name, in.Line()))
+			return pair, cmp.Or(in.Err(), fmt.Errorf("%s ends after %d lines; "+
+				"it needs a line of tags for each record", in.Name, in.Line()))
 		}
 	}
 	if j.tags != nil {
@@ -143,7 +144,8 @@ func (w *worker) appendOutput(out []byte, r *record.Record) ([]byte, error) {
 		r.AddFeature(name, rounded(w.values[k]))
 	}
 	if name, found := r.RepeatedFeature(); found {
-		return nil, fmt.Errorf("the feature %s is already there; start from records that have not been through qe-features, or use --to table", name)
+		return nil, fmt.Errorf("the feature %s is already there; "+
+			"start from records that have not been through qe-features, or use --to table", name)
 	}
 	if w.resources != nil {
 		stamp.Stamp{
@@ -161,7 +163,8 @@ func (j *job) checkTagsEnded() error {
 	for _, in := range j.tags {
 		for records := in.Line(); in.Scan(); {
 			if textio.Trim(in.Text()) != "" {
-				return in.Errorf("the tags go on after the last of the %d records; check that the files belong together", records)
+				return in.Errorf("the tags go on after the last of the %d records; "+
+					"check that the files belong together", records)
 			}
 		}
 		if in.Err() != nil {

@@ -22,10 +22,13 @@ func main() {
 	cmd := cli.New(help)
 	j := &job{cmd: cmd}
 	cmd.Flags.String("resources", "qe.resources", "read the resources from `FILE`")
-	set := cmd.Flags.String("set", "baseline", "add the `baseline|all|text` features: the 17, the 79, or the 30 that need no resources")
-	sourceTags := cmd.Flags.String("source-tags", "", "read each record's part-of-speech tags for its source from a line of `FILE`")
+	set := cmd.Flags.String("set", "baseline",
+		"add the `baseline|all|text` features: the 17, the 79, or the 30 that need no resources")
+	sourceTags := cmd.Flags.String("source-tags", "",
+		"read each record's part-of-speech tags for its source from a line of `FILE`")
 	targetTags := cmd.Flags.String("target-tags", "", "read those for its text from a line of `FILE`")
-	to := cmd.Flags.String("to", "jsonl", "write `jsonl|table`: records, or just these features between tabs, under a header")
+	to := cmd.Flags.String("to", "jsonl",
+		"write `jsonl|table`: records, or just these features between tabs, under a header")
 	cmd.Flags.BoolVar(&j.unchecked, "allow-unlike", false, "take text that was not prepared like the resources' corpus")
 	loop := filter.New(cmd)
 	cmd.Run(func() (err error) {

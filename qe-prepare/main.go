@@ -3,10 +3,8 @@ package main
 
 import (
 	"cmp"
-	"fmt"
 
 	"github.com/shortlist-mt/shortlist/internal/cli"
-	"github.com/shortlist-mt/shortlist/internal/textio"
 	"github.com/shortlist-mt/shortlist/pkg/ngram"
 	"github.com/shortlist-mt/shortlist/pkg/qe"
 )
@@ -28,12 +26,15 @@ func main() {
 	targets := flags.StringArray("target", nil, "read its target side from `FILE`")
 	moreSource := flags.StringArray("more-source", nil, "read more source-language text from `FILE`")
 	moreTarget := flags.StringArray("more-target", nil, "read more target-language text from `FILE`")
-	tags := flags.StringArray("target-tags", nil, "model the part-of-speech tags of target-language sentences in `FILE`")
+	tags := flags.StringArray("target-tags", nil,
+		"model the part-of-speech tags of target-language sentences in `FILE`")
 	sourceModel := flags.String("source-model", "", "take the source's n-gram model from `FILE`, ARPA or binary")
 	targetModel := flags.String("target-model", "", "take the target's n-gram model from `FILE`")
-	flags.StringVar(&c.LexiconPath, "lexicon", "", "take the lexical table from `FILE`, with lines of: source word, target word, probability")
+	flags.StringVar(&c.LexiconPath, "lexicon", "",
+		"take the lexical table from `FILE`, with lines of: source word, target word, probability")
 	flags.IntVar(&c.Order, "order", 3, "model n-grams of up to `N` words")
 	flags.IntVar(&c.Iterations, "iterations", 5, "run `N` iterations of Model 1")
+	cmd.KeysFlag()
 	cmd.BinaryOutput = true
 	cmd.KeysFlag()
 	cmd.Run(func() error {
@@ -48,7 +49,8 @@ func main() {
 			return cli.Usagef("the resources are not for the terminal; name a file with -o")
 		}
 		err := cmp.Or(readPairs(cmd, &c, *sources, *targets),
-			readLines(cmd, &c.MoreSource, *moreSource...), readLines(cmd, &c.MoreTarget, *moreTarget...), readLines(cmd, &c.TargetTags, *tags...),
+			readLines(cmd, &c.MoreSource, *moreSource...), readLines(cmd, &c.MoreTarget,
+				*moreTarget...), readLines(cmd, &c.TargetTags, *tags...),
 			openModel(cmd, &c.SourceModel, *sourceModel), openModel(cmd, &c.TargetModel, *targetModel))
 		if err != nil {
 			return err
@@ -60,23 +62,6 @@ func main() {
 		cmd.WarnAll(resources.Warnings())
 		return resources.Write(cmd.Out)
 	})
-}
-
-// readPairs checks each part by itself, since two errors could cancel out.
-func readPairs(cmd *cli.Command, c *qe.Corpus, sources, targets []string) error {
-	for i := range sources {
-		var source, target []string
-		if err := cmp.Or(readLines(cmd, &source, sources[i]), readLines(cmd, &target, targets[i])); err != nil {
-			return err
-		}
-		pairs := max(textio.Filled(source), textio.Filled(target))
-		if min(len(source), len(target)) < pairs {
-			return fmt.Errorf("%s has %d lines, but %s has %d; each line must translate the same line of the other",
-				sources[i], len(source), targets[i], len(target))
-		}
-		c.Source, c.Target = append(c.Source, source[:pairs]...), append(c.Target, target[:pairs]...)
-	}
-	return nil
 }
 
 func readLines(cmd *cli.Command, lines *[]string, paths ...string) error {

@@ -22,13 +22,17 @@ func main() {
 	cmd.Flags.String("model", "qe.model", "read the model from `FILE`")
 	name := cmd.Flags.String("name", "QE", "call the new feature `NAME`")
 	to := cmd.Flags.String("to", "jsonl", "write `jsonl|text`: records, or one prediction a line")
-	perSentence := cmd.Flags.Bool("per-sentence", false, `given labels, write the records all the same, each with its "label"`)
-	baseline := cmd.Flags.String("baseline", "", "compare with the predictions in `FILE`, numbers or records, by a paired t-test")
+	perSentence := cmd.Flags.Bool("per-sentence", false, `given labels, write the records all the same,
+		each with its "label"`)
+	baseline := cmd.Flags.String("baseline", "",
+		"compare with the predictions in `FILE`, numbers or records, by a paired t-test")
 	describe := cmd.Flags.Bool("describe", false, "print the model's settings and columns instead")
 	var allow dataset.Allowances
-	cmd.Flags.BoolVar(&allow.Unlike, "allow-unlike", false, "score records whose resources or tokenisation differ from training")
+	cmd.Flags.BoolVar(&allow.Unlike, "allow-unlike", false,
+		"score records whose resources or tokenisation differ from training")
 	cmd.Flags.BoolVar(&allow.Missing, "allow-missing", false, "give a table's empty column its training mean")
-	cmd.Flags.BoolVar(&allow.Outlying, "allow-outlying", false, "score a table with a column far outside the training values")
+	cmd.Flags.BoolVar(&allow.Outlying, "allow-outlying", false,
+		"score a table with a column far outside the training values")
 	cmd.FormatFlag()
 	in := dataset.New(cmd)
 	cmd.Run(func() error {

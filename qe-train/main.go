@@ -25,15 +25,21 @@ func main() {
 	var options qe.Options
 	var choice dataset.Choice
 	flags := cmd.Flags
-	flags.StringSliceVar(&choice.Use, "features", nil, "use only the features that match these `PATTERNS`; a table's columns also go by number")
+	flags.StringSliceVar(&choice.Use, "features", nil, "use only the features that match these `PATTERNS`; "+
+		"a table's columns also go by number")
 	flags.StringSliceVar(&choice.Drop, "drop", nil, "leave out the features that match these `PATTERNS`")
-	flags.StringSliceVar(&choice.PerWord, "per-word", dataset.LanguageModels, "also use per word the records' features that match these `PATTERNS`")
+	flags.StringSliceVar(&choice.PerWord, "per-word", dataset.LanguageModels,
+		"also use per word the records' features that match these `PATTERNS`")
 	flags.BoolVar(&choice.AllowOverlap, "allow-overlap", false, "train on sentences that are in the resources' corpus")
-	flags.BoolVar(&choice.AllowUnlike, "allow-unlike", false, "train on features that were made with different resources")
+	flags.BoolVar(&choice.AllowUnlike, "allow-unlike", false,
+		"train on features that were made with different resources")
 	kernel := flags.String("kernel", "rbf", "use the `rbf|linear` kernel")
-	flags.Float64SliceVarP(&options.Costs, "cost", "C", nil, "try these `VALUES` of C (default: scaled to the labels' spread)")
-	flags.Float64SliceVar(&options.Gammas, "gamma", nil, "try these `VALUES` of gamma (default: scaled to the number of columns)")
-	flags.Float64SliceVar(&options.Epsilons, "epsilon", nil, "try these `VALUES` of epsilon (default: scaled to the labels' spread)")
+	flags.Float64SliceVarP(&options.Costs, "cost", "C", nil,
+		"try these `VALUES` of C (default: scaled to the labels' spread)")
+	flags.Float64SliceVar(&options.Gammas, "gamma", nil,
+		"try these `VALUES` of gamma (default: scaled to the number of columns)")
+	flags.Float64SliceVar(&options.Epsilons, "epsilon", nil,
+		"try these `VALUES` of epsilon (default: scaled to the labels' spread)")
 	flags.IntVar(&options.Folds, "folds", 5, "cross-validate in `N` folds")
 	flags.BoolVar(&options.Select, "select", false, "rank the columns, and keep as many as cross-validation favours")
 	flags.IntVar(&options.Keep, "keep", 0, "rank the columns, and keep the best `N`")
@@ -73,7 +79,8 @@ func train(cmd *cli.Command, in *dataset.Input, choice dataset.Choice, options q
 		return err
 	}
 	if !model.Training().Converged {
-		return fmt.Errorf("the solver cannot reach the optimum at a cost of %.4g; give a lower --cost", model.Training().Cost)
+		return fmt.Errorf("the solver cannot reach the optimum at a cost of %.4g; give a lower --cost",
+			model.Training().Cost)
 	}
 	report(cmd, model)
 	return model.Write(cmd.Out)

@@ -79,7 +79,8 @@ func (t *Table) decimalMark(k int) (mark, error) {
 	for _, l := range t.rows {
 		own |= markOf(l.cells[k])
 		if own == point|comma {
-			return 0, t.cellErrorf(l, k, "%.40q has another decimal mark than the cells above; write them alike", l.cells[k])
+			return 0, t.cellErrorf(l, k, "%.40q has another decimal mark than the cells above; write them alike",
+				l.cells[k])
 		}
 	}
 	told := map[string]mark{"point": point, "comma": comma}[t.options.DecimalMark]

@@ -63,7 +63,8 @@ func (t *Table) isHeaded(lines []line) (bool, error) {
 		return t.options.Rows == len(rows), nil
 	}
 	return false, textio.LineErrorf(t.File, lines[0].number,
-		"the line %.40q could be a row, or a header that numbers the columns; say which with --header no or --header yes",
+		"the line %.40q could be a row, or a header that numbers the columns; "+
+			"say which with --header no or --header yes",
 		strings.Join(headings, ","))
 }
 

@@ -100,7 +100,8 @@ var reports = []struct {
 func (t *Table) refuseReports(texts []string, start int) error {
 	for _, report := range reports {
 		if i := slices.IndexFunc(texts[:min(len(texts), 20)], report.line.MatchString); i >= 0 {
-			return textio.LineErrorf(t.File, start+i, "this is the output of %s; pass it through: %s", report.tool, report.recipe)
+			return textio.LineErrorf(t.File, start+i, "this is the output of %s; pass it through: %s", report.tool,
+				report.recipe)
 		}
 	}
 	return nil

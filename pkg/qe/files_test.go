@@ -51,7 +51,8 @@ func TestKeptModels(t *testing.T) {
 // The kept resources were written from smallResources. They must load for ever.
 func TestKeptResources(t *testing.T) {
 	fresh := smallResources(t)
-	files := map[string][]byte{"v1": kept(t, "v1.resources"), "v2": kept(t, "v2.resources"), "new": written(t, fresh.Write)}
+	files := map[string][]byte{"v1": kept(t, "v1.resources"), "v2": kept(t, "v2.resources"),
+		"new": written(t, fresh.Write)}
 	for name, data := range files {
 		r, err := loadResources(data)
 		if err != nil {
@@ -71,7 +72,8 @@ func allFeatures(r *Resources) []float64 {
 	if err != nil {
 		e, _ = NewExtractor(Untagged, r)
 	}
-	values, _ := e.Append(nil, Pair{Source: "a b a c z", SourceTags: "N N N V V", Target: "b q", TargetTags: "PRON VERB"})
+	values, _ := e.Append(nil,
+		Pair{Source: "a b a c z", SourceTags: "N N N V V", Target: "b q", TargetTags: "PRON VERB"})
 	return values
 }
 

@@ -103,7 +103,8 @@ func (r *Resources) readLexicon(path string) error {
 		return fmt.Errorf("%s: the lexical table is empty", in.Name)
 	case fitting[1] > 2*fitting[0]:
 		return fmt.Errorf("%s: the source text has the second word of %d lines, and the first of only %d; "+
-			"give the table for the other direction, which Moses calls lex.e2f, not lex.f2e", in.Name, fitting[1], fitting[0])
+			"give the table for the other direction, which Moses calls lex.e2f, not lex.f2e", in.Name, fitting[1],
+			fitting[0])
 	}
 	return nil
 }

@@ -47,7 +47,8 @@ type Training struct {
 	Converged bool `json:"converged"`
 }
 
-// An Origin says how the features of the training rows were made. What is unknown, or of no concern to the model, is empty.
+// An Origin says how the features of the training rows were made.
+// What is unknown, or of no concern to the model, is empty.
 type Origin struct {
 	Resources string `json:"resources,omitempty"` // their ID
 

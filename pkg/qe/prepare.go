@@ -48,7 +48,7 @@ func Prepare(c Corpus) (*Resources, error) {
 	for section, text := range [][]string{sourceModelSection: source, targetModelSection: target, tagModelSection: c.TargetTags} {
 		name := [...]string{"source text", "target text", "tags"}[section]
 		if sampleOf(text).Raw() {
-			r.warnf("the %s looks untokenised; tokenize would make better use of it", name)
+			r.warnf("the %s looks untokenised; pass it through tokenize, like the text to be scored", name)
 		}
 		if model := r.models()[section]; *model == nil && len(text) > 0 {
 			var err error

@@ -69,7 +69,8 @@ func checkSide(name string, sample signs.Sample, model *ngram.Model) error {
 	case sign.Name == signs.Attached.Name:
 		return fmt.Errorf("the %s are untokenised, and the resources' corpus was not; pass them through tokenize", name)
 	}
-	return fmt.Errorf("the %s have %s, and the resources' corpus had none; pass them through %s", name, sign.Name, sign.Remedy)
+	return fmt.Errorf("the %s have %s, and the resources' corpus had none; pass them through %s", name, sign.Name,
+		sign.Remedy)
 }
 
 func unknownWords(model *ngram.Model, sentences []string) int {

@@ -113,8 +113,8 @@ func Train(examples Examples, options Options) (*Model, error) {
 	}
 	settings := svr.Settings{Cost: m.training.Cost, Gamma: m.training.Gamma, Epsilon: m.training.Epsilon}
 	m.function, m.training.Converged = t.problem.Fit(pointsOf(m.inputs), settings)
-	if slices.ContainsFunc(m.function.Weights, outOfRange) || slices.ContainsFunc(m.function.Vectors.Data(), outOfRange) ||
-		outOfRange(m.function.Intercept) || outOfRange(m.training.MAE) {
+	numbers := [][]float64{m.function.Weights, m.function.Vectors.Data(), {m.function.Intercept, m.training.MAE}}
+	if slices.ContainsFunc(slices.Concat(numbers...), outOfRange) {
 		return nil, errors.New("the model's numbers are too large; scale the labels down, or lower the cost")
 	}
 	m.training.Origin = examples.Origin.concerning(m.Columns())

@@ -40,8 +40,9 @@ func withScores(lists nbest.Source, path, name string) nbest.Source {
 			}
 		}
 		if err == nil && numbers != records {
-			return textio.LineErrorf(in.Name, max(1, in.Line()), "the file has %d numbers, but the input has %d records; "+
-				"score the output of nbest-write --to lines, and give any header a name in words", numbers, records)
+			return textio.LineErrorf(in.Name, max(1, in.Line()),
+				"the file has %d numbers, but the input has %d records; "+
+					"score the output of nbest-write --to lines, and give any header a name in words", numbers, records)
 		}
 		return err
 	}

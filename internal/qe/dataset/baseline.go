@@ -57,7 +57,8 @@ func (in *Input) ReadBaseline(path, feature string) (*Baseline, error) {
 		}
 		prediction, err := qe.Column{Name: feature, Count: 1}.Value(&r)
 		if err != nil {
-			return nil, textio.LineErrorf(b.File, i+1, "the record has no prediction called %s; add one with qe-score", feature)
+			return nil, textio.LineErrorf(b.File, i+1, "the record has no prediction called %s; "+
+				"add one with qe-score", feature)
 		}
 		b.Predictions = append(b.Predictions, prediction)
 		b.hypotheses = append(b.hypotheses, hypothesis{r.ID, lettersOf(r.Text), i + 1})

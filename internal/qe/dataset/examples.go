@@ -140,14 +140,16 @@ func (in *Input) Examples(choice Choice) (qe.Examples, error) {
 	}
 	for _, pattern := range slices.Concat(choice.Use, choice.Drop) {
 		if !g.matched[pattern] {
-			return examples, cli.Usagef("no feature matches %q; check the names given to --features and --drop", pattern)
+			return examples, cli.Usagef("no feature matches %q; check the names given to --features and --drop",
+				pattern)
 		}
 	}
 	if err := in.appendSeries(&examples, g.series); err != nil {
 		return examples, err
 	}
 	if len(examples.Columns) == 0 {
-		return examples, errors.New("there are no features to train on; add some with qe-features or, if the input is a table, name it with --table")
+		return examples, errors.New("there are no features to train on; " +
+			"add some with qe-features or, if the input is a table, name it with --table")
 	}
 	examples.Origin = history.origin()
 	if slices.ContainsFunc(examples.Columns, qe.Column.FromResources) {
@@ -163,7 +165,8 @@ func (in *Input) appendSeries(examples *qe.Examples, all []*series) error {
 	for _, s := range all {
 		if len(s.rows) < len(examples.Rows) && s.isDense() {
 			return fmt.Errorf("only %d of the %d records have the feature %s; "+
-				"pass them all through the same programs, or leave it out with --drop", len(s.rows), len(examples.Rows), s.Name)
+				"pass them all through the same programs, or leave it out with --drop", len(s.rows),
+				len(examples.Rows), s.Name)
 		}
 		if len(s.rows)*rarest < len(examples.Rows) {
 			rare = append(rare, s.Name)

@@ -42,9 +42,11 @@ type Row struct {
 // New adds the flags for tables and labels to cmd.
 func New(cmd *cli.Command) *Input {
 	in := &Input{cmd: cmd}
-	cmd.Flags.StringArrayVar(&in.tablePaths, "table", nil, "read features from the table in `FILE`; several tables, and records if named, are joined row by row")
+	cmd.Flags.StringArrayVar(&in.tablePaths, "table", nil, "read features from the table in `FILE`; "+
+		"several tables, and records if named, are joined row by row")
 	cmd.Flags.StringVar(&in.labelPath, "labels", "", "read a label for each row from `FILE`, one a line")
-	cmd.Flags.StringVar(&in.postEdited, "post-edits", "", "label each record with its HTER, from 0 to 1, against the post-edits in `FILE`")
+	cmd.Flags.StringVar(&in.postEdited, "post-edits", "",
+		"label each record with its HTER, from 0 to 1, against the post-edits in `FILE`")
 	cmd.Flags.StringVar(&in.options.Header, "header", "",
 		"say `yes|no`: whether a table's first line is a header, where it has numbers")
 	cmd.Flags.StringVar(&in.options.DecimalMark, "decimal-mark", "",
@@ -201,7 +203,8 @@ func (in *Input) checkCounts(rows int) error {
 		}
 	}
 	if in.labels != nil && len(in.labels.Values) != rows {
-		return fmt.Errorf("%s has %d rows, but %s has %d labels; %s", name, rows, in.labelPath, len(in.labels.Values), remedy)
+		return fmt.Errorf("%s has %d rows, but %s has %d labels; %s", name, rows, in.labelPath,
+			len(in.labels.Values), remedy)
 	}
 	return nil
 }

@@ -39,7 +39,8 @@ func (s *sample) check(trained qe.Origin) error {
 		return fmt.Errorf("the %s are %s, but the model was trained on %s ones; "+
 			"use tokenize for both or for neither, or give --allow-unlike", name, form, wanted)
 	}
-	return cmp.Or(check("sources", formOf(s.sources), trained.Source), check("translations", formOf(s.targets), trained.Target))
+	return cmp.Or(check("sources", formOf(s.sources), trained.Source),
+		check("translations", formOf(s.targets), trained.Target))
 }
 
 // checkResources returns an error if a record's features come from other resources than a model's.
@@ -108,7 +109,8 @@ func (h *history) check(choice Choice) error {
 			return nil
 		}
 		return fmt.Errorf("%d%% of the training %s are in the resources' corpus, so their features are unlike those of "+
-			"new text; leave them out of the corpus given to qe-prepare, or give --allow-overlap", 100*o.all/h.rows, name)
+			"new text; leave them out of the corpus given to qe-prepare, or give --allow-overlap", 100*o.all/h.rows,
+			name)
 	}
 	return cmp.Or(leak("sources", h.source), leak("translations", h.target))
 }

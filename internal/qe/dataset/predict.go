@@ -96,11 +96,14 @@ func (in *Input) locate(wanted qe.Column) (int, error) {
 	case wanted.Name != "" && in.hasRecords():
 		return onRecord, nil
 	case wanted.Table && len(in.columns) == 0:
-		return 0, fmt.Errorf("the model was trained on a table of %d columns; name one like it with --table", wanted.Count)
+		return 0, fmt.Errorf("the model was trained on a table of %d columns; name one like it with --table",
+			wanted.Count)
 	case wanted.Table && wanted.Count != len(in.columns):
-		return 0, fmt.Errorf("%s: the model was trained on a table of %d columns, but there are %d here", in.tables[0].File, wanted.Count, len(in.columns))
+		return 0, fmt.Errorf("%s: the model was trained on a table of %d columns, but there are %d here",
+			in.tables[0].File, wanted.Count, len(in.columns))
 	}
-	return 0, fmt.Errorf("%s: the model needs %s, and no column has that heading; add it, or name records that have the feature", in.tables[0].File, wanted)
+	return 0, fmt.Errorf("%s: the model needs %s, and the first line has no such heading; "+
+		"add it, remove any title, or name records that have the feature", in.tables[0].File, wanted)
 }
 
 func (p *Predictor) predict(row Row) (float64, error) {

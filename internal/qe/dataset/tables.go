@@ -46,7 +46,8 @@ func (in *Input) readTables() error {
 func (in *Input) addColumns(t *table.Table) error {
 	for k, name := range t.Names {
 		next := column{qe.Column{Name: name, Index: len(in.columns), Table: true}, t, k}
-		if name != "" && !next.isKey() && slices.ContainsFunc(in.columns, func(c column) bool { return c.Name == name }) {
+		taken := slices.ContainsFunc(in.columns, func(c column) bool { return c.Name == name })
+		if taken && name != "" && !next.isKey() {
 			return fmt.Errorf("%s: two columns are called %.40q; give each a name of its own", t.File, name)
 		}
 		in.columns = append(in.columns, next)

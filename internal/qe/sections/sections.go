@@ -59,7 +59,8 @@ func (f Format) Split(data []byte) ([][]byte, error) {
 	}
 	version, latest := binary.LittleEndian.Uint64(rest), len(f.Sections)
 	if version == 0 || version > uint64(latest) {
-		return nil, fmt.Errorf("the file is in format %d, and this program reads up to format %d; use a newer Shortlist",
+		return nil, fmt.Errorf("the file is in format %d, and this program reads up to format %d; "+
+			"use a newer Shortlist",
 			version, latest)
 	}
 	end := len(data) - crc32.Size

@@ -52,7 +52,8 @@ func New(cmd *cli.Command) *Input {
 	cmd.Flags.StringVar(&in.options.DecimalMark, "decimal-mark", "",
 		"take the `point|comma` for the decimal mark, where a file leaves 1.100 or 1,100 open")
 	in.references = testset.New(cmd)
-	cmd.Flags.Lookup("ref").Usage = "label each record with its METEOR, from 0 to 1, against the references in `FILE`; repeat for several"
+	cmd.Flags.Lookup("ref").Usage = "label each record with its METEOR, from 0 to 1, " +
+		"against the references in `FILE`; repeat for several"
 	return in
 }
 

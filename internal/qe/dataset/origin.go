@@ -108,8 +108,9 @@ func (h *history) check(choice Choice) error {
 		if choice.AllowOverlap || o.long < 2 || o.long*tolerated <= h.rows {
 			return nil
 		}
-		return fmt.Errorf("%d%% of the training %s are in the resources' corpus, so their features are unlike those of "+
-			"new text; leave them out of the corpus given to qe-prepare, or give --allow-overlap", 100*o.all/h.rows,
+		return fmt.Errorf("%d%% of the training %s are in the resources' corpus, "+
+			"so their features are unlike those of new text; "+
+			"leave them out of the corpus given to qe-prepare, or give --allow-overlap", 100*o.all/h.rows,
 			name)
 	}
 	return cmp.Or(leak("sources", h.source), leak("translations", h.target))

@@ -71,8 +71,7 @@ func parseField(role role, field string, r *record.Record) (err error) {
 
 // parseID takes digits that would not be written back the same, such as 007, for a key.
 func parseID(text string) (record.ID, error) {
-	const maxDigits = 15                      // which any reader of JSON holds exactly
-	text = strings.TrimPrefix(text, "\ufeff") // left by cat, where it joined two files
+	const maxDigits = 15 // which any reader of JSON holds exactly
 	if text == "0" || text != "" && text[0]-'1' < 9 && len(text) <= maxDigits {
 		if strings.IndexFunc(text, notDigit) < 0 {
 			line, err := strconv.Atoi(text)

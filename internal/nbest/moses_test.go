@@ -49,7 +49,6 @@ var dialects = map[string]string{
 	"0 ||| a ||| F0= -3 WordScores= -1 -2 R=1 ||| -1":         `{"id":0,"text":"a","features":{"F0":-3,"R":1},"score":-1,"extra":["WordScores= -1 -2"]}`,
 	"0 |||  ||| 1 ||| F0= -1 ||| -1":                          `{"id":0,"text":"","features":{"F0":-1},"score":-1,"extra":["1"]}`,
 	"09 ||| a ||| 0\n10 ||| b ||| 0":                          `{"id":"10","text":"b","score":0}`,
-	"0 ||| a ||| 0\n\ufeff1 ||| b ||| 0":                      `{"id":1,"text":"b","score":0}`,
 }
 
 func TestFieldsAreToldByContent(t *testing.T) {

@@ -93,7 +93,14 @@ func TestDropsOnlyWhatTheScoreLacks(t *testing.T) {
 			list[h].Score = record.NewNumber(score)
 		}
 	}
-	for name, inScore := range map[string]bool{"F1": true, "F2": true, "F3": false} {
+	for _, list := range lists {
+		for h := range list {
+			for f, name := range []string{"A", "B", "Added"} {
+				list[h].Features[f].Name = name
+			}
+		}
+	}
+	for name, inScore := range map[string]bool{"A": true, "B": true, "Added": false} {
 		r, err := newProblem(t, "bleu", lists, Options{Drop: []string{name}, Starts: 1}).Tune()
 		if (err != nil) != inScore || err == nil && strings.Contains(strings.Join(r.Warnings, "\n"), "no telling") {
 			t.Errorf("dropping %s gives %+v, %v", name, r, err)

@@ -3,12 +3,17 @@ package tune
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/shortlist-mt/shortlist/pkg/weights"
 )
+
+// decoderFeature matches Marian's and Moses' names, for scores that are no plain sum, such as those divided by length.
+var decoderFeature = regexp.MustCompile(
+	`^(F\d+|LM0|(TranslationModel|LexicalReordering|Distortion|WordPenalty|PhrasePenalty)\d+)$`)
 
 // checkDropped refuses to drop a feature that DecoderScore would bring back in.
 // Records do not say which features are the decoder's, but its score is their weighted sum.
@@ -22,10 +27,10 @@ func (pl *plan) checkDropped() error {
 	}
 	parts := pl.explainScore(score.first)
 	for _, f := range dropped {
-		if parts == nil {
+		if parts == nil && !decoderFeature.MatchString(f.Name) {
 			pl.warnf("the features do not add up to the score, so there is no telling whether DecoderScore "+
 				"contains %s; if the decoder used it, add --drop DecoderScore", f.Name)
-		} else if slices.Contains(parts[f.first:][:len(f.Values)], true) {
+		} else if parts == nil || slices.Contains(parts[f.first:][:len(f.Values)], true) {
 			return fmt.Errorf("%s cannot be dropped while DecoderScore, which contains it, is in use; start from "+
 				"the decoder's weights with --init moses.ini, or add --drop DecoderScore", f.Name)
 		}

@@ -165,33 +165,34 @@ func (c *Recovery) Complete(list []record.Record) error {
 	if c == nil {
 		return nil
 	}
-	confirmed, lacking := true, (*Weight)(nil)
+	confirmed, allZero := true, true
 	for i := range list {
-		for k := range c.unprinted {
-			w := &c.unprinted[k]
-			if w.matters() && list[i].Feature(w.Name) == nil && (lacking == nil || !w.countsUnknownWords()) {
-				lacking = w
-			}
-		}
 		m, err := c.remainderOf(&list[i])
 		if err != nil && list[i].Score.IsSet() {
 			return err
 		}
 		confirmed = confirmed && err == nil && m.confirmed()
+		allZero = allZero && m.penalty == 0 && m.holder == nil
 	}
-	if !confirmed && lacking != nil && lacking.mayVaryIn(list) {
-		return fmt.Errorf("%s has a weight, but Moses does not print it, and these weights do not explain the "+
-			"scores of this list; recover it with nbest-read --decoder-weights and the moses.ini that made the list",
-			lacking.Name)
+	for _, w := range c.unprinted {
+		if !confirmed && w.matters() && w.isAbsentFrom(list) && w.mayVaryIn(list) {
+			return fmt.Errorf("%s has a weight, but Moses does not print it, and these weights do not explain the "+
+				"scores of this list; recover it with nbest-read --decoder-weights and the moses.ini that made it",
+				w.Name)
+		}
 	}
 	for i := range list {
 		var m remainder
-		if confirmed {
+		if confirmed && !allZero {
 			m, _ = c.remainderOf(&list[i])
 		}
 		c.fill(&list[i], m)
 	}
 	return nil
+}
+
+func (w *Weight) isAbsentFrom(list []record.Record) bool {
+	return slices.ContainsFunc(list, func(r record.Record) bool { return r.Feature(w.Name) == nil })
 }
 
 // mayVaryIn reports whether the unprinted feature may differ between the hypotheses of a list.

@@ -37,7 +37,7 @@ func (pl *plan) checkForMoses() error {
 	if len(foreign) == 0 {
 		return nil
 	}
-	return fmt.Errorf("Moses cannot decode with a weight for %s, which the starting weights lack; use --to json, "+
+	return fmt.Errorf("the starting weights lack %s, so Moses could not decode with the result; use --to json, "+
 		"or --drop it, or, if Moses has the feature, give it a weight in the file of --init", nameSome(foreign))
 }
 

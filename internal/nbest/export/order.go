@@ -7,7 +7,7 @@ import (
 
 	"github.com/shortlist-mt/shortlist/internal/casing"
 	"github.com/shortlist-mt/shortlist/internal/nbest"
-	"github.com/shortlist-mt/shortlist/internal/tokenizer"
+	"github.com/shortlist-mt/shortlist/internal/textio"
 	"github.com/shortlist-mt/shortlist/pkg/record"
 )
 
@@ -131,5 +131,5 @@ func decoderText(r *record.Record) string { return cmp.Or(r.DecoderText, r.Text)
 
 // letters returns what tokenize leaves unchanged.
 func letters(r *record.Record) string {
-	return strings.Join(strings.Fields(casing.Lower(tokenizer.Unescape(r.Text))), "")
+	return strings.Join(strings.Fields(casing.Lower(textio.Unescape(r.Text))), "")
 }

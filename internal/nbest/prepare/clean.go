@@ -158,10 +158,7 @@ func unescape(text string) string {
 	if strings.Contains(text, tokenizer.HyphenMark) {
 		text = textio.Trim(strings.ReplaceAll(" "+text+" ", " "+tokenizer.HyphenMark+" ", "-"))
 	}
-	if strings.Contains(text, "&") {
-		text = tokenizer.Unescape(text)
-	}
-	return text
+	return textio.Unescape(text)
 }
 
 // keep returns c.text as a string.

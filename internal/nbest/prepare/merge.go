@@ -11,7 +11,7 @@ import (
 	"github.com/shortlist-mt/shortlist/internal/cli"
 	"github.com/shortlist-mt/shortlist/internal/nbest"
 	"github.com/shortlist-mt/shortlist/internal/signs"
-	"github.com/shortlist-mt/shortlist/internal/tokenizer"
+	"github.com/shortlist-mt/shortlist/internal/textio"
 	"github.com/shortlist-mt/shortlist/pkg/record"
 )
 
@@ -125,7 +125,7 @@ func sourcesOf(l *nbest.List) map[string]bool {
 	for i := range l.Records {
 		source := l.Records[i].Source
 		if source != "" && source != previous && !strings.Contains(source, "<unk>") {
-			sources[strings.Map(letterOrDigit, casing.Lower(tokenizer.Unescape(source)))] = true
+			sources[strings.Map(letterOrDigit, casing.Lower(textio.Unescape(source)))] = true
 		}
 		previous = source
 	}

@@ -9,21 +9,14 @@ import (
 // HyphenMark is the word that Moses' tokenizer.perl -a writes for a hyphen inside a word.
 const HyphenMark = "@-@"
 
-// The escapes of Moses' tokeniser, and three that it once wrote.
-var unescaper = strings.NewReplacer("&amp;", "&", "&#124;", "|", "&lt;", "<", "&gt;", ">", "&apos;", "'", "&quot;", `"`,
-	"&#91;", "[", "&#93;", "]", "&bar;", "|", "&bra;", "[", "&ket;", "]")
-
-// Unescape undoes Moses' escapes.
-func Unescape(text string) string { return unescaper.Replace(text) }
-
 // splitMarked is split for text that may have been through Moses' tokeniser, or cut into subwords.
 func (t *Tokenizer) splitMarked(text string) []string {
 	var words []string
 	for word, rest := textio.NextWord(text); word != ""; word, rest = textio.NextWord(rest) {
 		if isFinished(word) {
-			words = append(words, Unescape(word))
+			words = append(words, textio.Unescape(word))
 		} else {
-			words = append(words, t.split(Unescape(word))...)
+			words = append(words, t.split(textio.Unescape(word))...)
 		}
 	}
 	return words

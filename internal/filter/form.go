@@ -1,6 +1,7 @@
 package filter
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/shortlist-mt/shortlist/internal/nbest"
@@ -56,22 +57,29 @@ func formOf(line string) Form {
 // doubtfulLines is more than a title or a decoder's log puts before the data.
 const doubtfulLines = 1000
 
+var jsonArray = regexp.MustCompile(`^\s*\[\s*\{\s*("[^"]*"\s*:|$)`)
+
 // A doubt gathers the signs that a file which began like plain text is not.
 type doubt struct {
-	first       int // the number of the first line that is not blank
-	lines       int // after it, and not blank
-	data, since int // those that are data, and all from the first of them on
+	first       int    // the number of the first line that is not blank
+	opening     string // that line
+	lines       int    // after it, and not blank
+	data, since int    // those that are data, and all from the first of them on
 }
 
 // doubtText takes a line of a file whose form was guessed.
 func (c *chunker) doubtText(line string) error {
 	const convincing = 10
 	if nbest.IsFairseqHypothesis(line) {
-		return c.errorf("this looks like fairseq's output; convert it with nbest-read --from fairseq, or use --from text")
+		return c.errorf("this looks like fairseq's output; " +
+			"convert it with nbest-read --from fairseq, or use --from text")
 	}
 	d := c.doubt
+	if d.lines == 0 && jsonArray.MatchString(d.opening+line) {
+		return c.errorf("this is a JSON array; put one record on each line with jq -c '.[]', or use --from text")
+	}
 	if d.first == 0 {
-		d.first = c.line
+		d.first, d.opening = c.line, line
 		return nil
 	}
 	if textio.Trim(line) == "" {
@@ -104,9 +112,9 @@ func (c *chunker) notText() error {
 		"leave one record on each line and nothing else, or use --from text")
 }
 
-// isData reports whether a line is a record, perhaps in an array, or from a list.
+// isData reports whether a line is a record, or from a list.
 func (c *chunker) isData(line string) bool {
-	line = strings.Trim(line, "[], \t")
+	line = strings.TrimRight(textio.Trim(line), ",")
 	var s syntax
 	if s.settle(line) != nil || s.form == Text {
 		return false

@@ -61,7 +61,7 @@ func createTemporary(target string) (*os.File, error) {
 		unfinished.files[file] = true
 		return file, nil
 	}
-	return nil, fmt.Errorf("there are %d unfinished copies, such as %s; remove them", maxWriters, temporaryName(target, 0))
+	return nil, fmt.Errorf("there are too many unfinished copies, such as %s; remove them", temporaryName(target, 0))
 }
 
 func publish(file *os.File, target string) error {

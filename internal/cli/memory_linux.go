@@ -22,8 +22,9 @@ import (
 const stderrVariable = "SHORTLIST_SUPERVISED_STDERR"
 
 var (
-	crashStart  = regexp.MustCompile(`^(runtime: |fatal error: |panic: |SIG[A-Z]+: )`)
-	outOfMemory = regexp.MustCompile(`out of memory|cannot allocate memory|failed to create new OS thread`)
+	crashStart = regexp.MustCompile(`^(runtime: |fatal error: |panic: |SIG[A-Z]+: )`)
+	// The collector does not check some of its allocations, and faults at address 0.
+	outOfMemory = regexp.MustCompile(`out of memory|cannot allocate memory|new OS thread|^SIGSEGV.*\n.*addr=0x0\n`)
 )
 
 // superviseUnderCap runs the program again as a child, if its memory is capped, and

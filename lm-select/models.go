@@ -6,7 +6,6 @@ import (
 	"github.com/shortlist-mt/shortlist/internal/mapped"
 	"github.com/shortlist-mt/shortlist/internal/safetensors"
 	"github.com/shortlist-mt/shortlist/internal/selection"
-	"github.com/shortlist-mt/shortlist/internal/textio"
 	"github.com/shortlist-mt/shortlist/pkg/lm"
 	"github.com/shortlist-mt/shortlist/pkg/ngram"
 	"github.com/shortlist-mt/shortlist/pkg/nnlm"
@@ -43,12 +42,9 @@ func (p *program) open(path string) (lm.Model, error) {
 	return model, nil
 }
 
-// isNetwork reports whether the file is in the networks' format. A look would use up a pipe.
+// isNetwork reports whether the file is in the networks' format.
 func isNetwork(path string) bool {
-	if textio.IsPipe(path) {
-		return false
-	}
-	file, err := mapped.Open(path)
+	file, err := mapped.Peek(path)
 	if err != nil {
 		return false
 	}

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"io"
 	"os"
+	"slices"
+	"sync"
 	"unsafe"
 
 	"github.com/edsrzf/mmap-go"
@@ -23,6 +25,9 @@ type File struct {
 
 // Open maps a file into memory. A pipe cannot be mapped, and is read instead.
 func Open(path string) (*File, error) {
+	if data, found := peeked.LoadAndDelete(path); found {
+		return &File{Data: data.([]byte)}, nil
+	}
 	file, err := textio.OpenFile(path)
 	if err != nil {
 		return nil, err
@@ -30,13 +35,25 @@ func Open(path string) (*File, error) {
 	f := &File{file: file}
 	if err := f.load(); err != nil {
 		file.Close()
-		return nil, textio.FileError(path, err)
+		return nil, textio.FileError(textio.Name(path), err)
 	}
 	if f.mapping == nil {
 		return f, file.Close()
 	}
 	watch(f)
 	return f, nil
+}
+
+// peeked holds what Peek has read from each pipe, by its path.
+var peeked sync.Map
+
+// Peek is Open, but leaves a pipe's contents for the next Open too.
+func Peek(path string) (*File, error) {
+	f, err := Open(path)
+	if err == nil && textio.IsPipe(path) {
+		peeked.Store(path, slices.Clone(f.Data))
+	}
+	return f, err
 }
 
 func (f *File) load() (err error) {

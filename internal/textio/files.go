@@ -7,14 +7,23 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 )
 
 // MayRead is asked about every file that is opened for reading. A program sets it
 // to keep its outputs from replacing its inputs.
 var MayRead = func(path string, file *os.File) error { return nil }
 
-// OpenFile opens a file for reading, if MayRead allows.
+var stdinTaken atomic.Bool
+
+// OpenFile opens a file for reading, or standard input if path is "-", if MayRead allows.
 func OpenFile(path string) (*os.File, error) {
+	if path == "-" {
+		if stdinTaken.Swap(true) {
+			return nil, errors.New("standard input is wanted for two things; name a file for one of them")
+		}
+		return os.Stdin, MayRead(path, os.Stdin)
+	}
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, FileError(path, err)

@@ -42,11 +42,12 @@ type Reader struct {
 	err     error
 }
 
-var stdinTaken atomic.Bool
-
 // Open opens a file, or standard input if path is "-".
 func Open(path string) (*Reader, error) {
-	file, err := openOrStdin(path)
+	if r := reopen(path); r != nil {
+		return r, nil
+	}
+	file, err := OpenFile(path)
 	if err != nil {
 		return nil, err
 	}
@@ -56,16 +57,6 @@ func Open(path string) (*Reader, error) {
 		r.Size = info.Size()
 	}
 	return r, nil
-}
-
-func openOrStdin(path string) (*os.File, error) {
-	if path != "-" {
-		return OpenFile(path)
-	}
-	if stdinTaken.Swap(true) {
-		return nil, errors.New("standard input is wanted for two things; name a file for one of them")
-	}
-	return os.Stdin, MayRead(path, os.Stdin)
 }
 
 // NewReader reads from src, which messages will call name.

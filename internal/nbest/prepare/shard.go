@@ -1,7 +1,6 @@
 package prepare
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -20,10 +19,7 @@ func parseShard(flag string, paths []string) (shard, error) {
 	if numberErr != nil || countErr != nil || number < 1 || number > count {
 		return shard{}, cli.Usagef("--shard must read K/N, with K from 1 to N, not %q", flag)
 	}
-	if slices.ContainsFunc(paths, textio.IsPipe) {
-		return shard{}, cli.Usagef("--shard reads its input twice, so it cannot read a pipe; name a file")
-	}
-	return shard{number, count}, nil
+	return shard{number, count}, textio.Keep(paths...) // the input is read twice
 }
 
 // of returns the shard's part of lists. It first counts input, which they are made from.

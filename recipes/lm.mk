@@ -5,7 +5,8 @@
 #
 # Optional:
 #   MODELS   names such as kn4, nn4, nn4.5.6, nn4-3000 and backoff4
-#   PROJECTIONS SHORTLIST_SIZE PERPLEXITY_TEXT LM_DIR LAUNCH ALLOW_OVERLAP NGRAM_FLAGS NNLM_FLAGS SCORE_FLAGS
+#   PROJECTIONS SHORTLIST_SIZE PERPLEXITY_TEXT LM_DIR LAUNCH ALLOW_OVERLAP
+#   NGRAM_FLAGS NNLM_FLAGS NGRAM_SCORE_FLAGS SCORE_FLAGS PERPLEXITY_FLAGS
 
 .PHONY: lm
 lm:
@@ -29,7 +30,8 @@ lm.fields = $(subst -, ,$(patsubst $(call lm.kind,$1)%,%,$1))
 lm.orders = $(subst ., ,$(firstword $(call lm.fields,$1)))
 lm.shortlist = $(or $(word 2,$(call lm.fields,$1)),$(SHORTLIST_SIZE))
 
-lm.models := $(strip $(MODELS) $(filter-out $(MODELS),$(lm.wanted)))
+lm.unique = $(if $1,$(firstword $1) $(call lm.unique,$(filter-out $(firstword $1),$1)))
+lm.models := $(strip $(call lm.unique,$(strip $(MODELS) $(lm.wanted))))
 lm.misnamed := $(shell printf '%s\n' $(foreach name,$(lm.models),$(call recipe.quote,$(name))) | grep -vxE '$(lm.pattern)')
 $(if $(lm.misnamed),$(error no model is called $(firstword $(lm.misnamed)); names read kn4, nn4, nn4.5.6, nn4-3000 or backoff4))
 $(if $(lm.models),$(call recipe.require,$(or $(recipe.name),lm.mk),CORPUS VALID PROJECTIONS SHORTLIST_SIZE))
@@ -39,7 +41,7 @@ lm.networks = $(if $(filter kn%,$1),,$(foreach order,$(call lm.orders,$1),$(fore
 	$(LM_DIR)/networks/order$(order)-shortlist$(call lm.shortlist,$1)-projection$(projection).model)))
 lm.files = $(patsubst %,$(LM_DIR)/%.model,$(if $(filter backoff%,$1),$(1:backoff%=nn%) kn$(call lm.orders,$1),$1))
 lm.scorer = $(call lm.scorer.$(call lm.kind,$1),$(call lm.files,$1))
-lm.scorer.kn = ngram-score --model $1
+lm.scorer.kn = $(strip ngram-score $(NGRAM_SCORE_FLAGS)) --model $1
 lm.scorer.nn = $(strip nnlm-score $(SCORE_FLAGS)) --model $1
 lm.scorer.backoff = $(call lm.scorer.nn,$(word 1,$1)) --backoff $(word 2,$1)
 
@@ -71,10 +73,11 @@ $(filter $(LM_DIR)/nn%,$(lm.all-files)): $(LM_DIR)/%.model: $$(call lm.networks,
 	$(call recipe.run,$(call recipe.job,nnlm-train --join --quiet --valid $(lm.valid) -o $@ $(recipe.inputs) > /dev/null))
 
 # The models score one stream, to be compared on the words that they all know. That needs the exact normaliser.
-lm.measure = $(call lm.scorer,$1) $(if $(filter kn%,$1),,--normalizer exact )--words --name $1 |
-$(LM_DIR)/perplexity.json: $(lm.all-files) $(PERPLEXITY_TEXT) $(call recipe.stamp,$(LM_DIR)/stamps/text,$(PERPLEXITY_TEXT) / $(lm.models))
-	$(call recipe.save,$(call recipe.job,nbest-read --from text $(call recipe.literal,$(PERPLEXITY_TEXT)) | \
-		$(foreach model,$(lm.models),$(call lm.measure,$(model))) lm-mix --compare --format json))
+lm.measure = $(call lm.scorer,$1) $(if $(filter kn%,$1),,--normalizer exact )$(PERPLEXITY_FLAGS) --words --name $1 \
+	$(if $(filter $(firstword $(lm.models)),$1),--from text $(call recipe.literal,$(PERPLEXITY_TEXT))) |
+$(LM_DIR)/perplexity.json: $(lm.all-files) $(PERPLEXITY_TEXT) \
+		$(call recipe.stamp,$(LM_DIR)/stamps/text,$(foreach model,$(lm.models),$(call lm.measure,$(model))))
+	$(call recipe.save,$(call recipe.job,$(foreach model,$(lm.models),$(call lm.measure,$(model))) lm-mix --compare --format json))
 
 $(LM_DIR)/perplexity.txt: $(LM_DIR)/perplexity.json
 	@$(call recipe.write,$(call recipe.awk,perplexity,,$<)); cat $@

@@ -26,11 +26,12 @@ name[sets] == training {
 	next
 }
 
-# A reference may have an utterance's key before it or after it.
+# A reference may have an utterance's key before it or after it, or be the text of a manifest.
 {
+	if (/^[{]/ && match($0, /"text": *"([^"\\]|\\.)*/)) $0 = substr($0, RSTART + 7, RLENGTH - 7)
 	line = ++lines[sets]
 	wanted[whole[sets, line] = letters($0)] = 1
-	if (!sub(/ \([^ ]*\) *$/, "") && $1 ~ /[0-9_]/) $1 = ""
+	if (!sub(/[ \t]\([^ ]*\) *$/, "") && $1 ~ /[0-9_]/) $1 = ""
 	wanted[bare[sets, line] = letters($0)] = 1
 }
 

@@ -17,6 +17,7 @@
 #   LAUNCH                        a command to put before each training, such as srun
 #   ALLOW_OVERLAP                 yes, to go on though the corpus holds sentences of the other sets
 #   TOKENIZE_FLAGS PREPARE_FLAGS NNLM_FLAGS QE_FLAGS   for tokenize, qe-prepare, nnlm-train, qe-train
+#   SCORE_FLAGS FEATURE_FLAGS PREDICT_FLAGS            for nnlm-score, qe-features, qe-score
 
 include $(dir $(lastword $(MAKEFILE_LIST)))common.mk
 
@@ -72,8 +73,9 @@ qe.stamp = $(call recipe.stamp,$(QE_DIR)/$1,$2)
 qe.corpus := $(call qe.stamp,corpus,$(TOKENIZE_FLAGS) $(foreach text,CORPUS MORE VALID,$($(text)_SOURCE) / $($(text)_TARGET) /))
 qe.prepare := $(call qe.stamp,prepare,$(PREPARE_FLAGS))
 qe.networks := $(call qe.stamp,networks,$(NNLM_FLAGS))
-qe.train := $(call qe.stamp,train,$(TOKENIZE_FLAGS) $(SOURCE_NNLM) $(TARGET_NNLM) $(TRAIN_SOURCE) $(TRAIN_TARGET))
-qe.test := $(call qe.stamp,test,$(TOKENIZE_FLAGS) $(SOURCE_NNLM) $(TARGET_NNLM) $(TEST_SOURCE) $(TEST_TARGET) $(TEST_LABELS))
+qe.train := $(call qe.stamp,train,$(TOKENIZE_FLAGS) $(SCORE_FLAGS) $(FEATURE_FLAGS) $(SOURCE_NNLM) $(TARGET_NNLM) $(TRAIN_SOURCE) $(TRAIN_TARGET))
+qe.test := $(call qe.stamp,test,$(TOKENIZE_FLAGS) $(SCORE_FLAGS) $(FEATURE_FLAGS) $(SOURCE_NNLM) $(TARGET_NNLM) $(TEST_SOURCE) $(TEST_TARGET) \
+	$(TEST_LABELS) $(PREDICT_FLAGS))
 qe.learning := $(call qe.stamp,learning,$(QE_FLAGS) $(TRAIN_LABELS))
 qe.systems := $(call qe.stamp,systems,$(SYSTEMS))
 
@@ -109,13 +111,13 @@ $(QE_DIR)/train.none.jsonl: qe.pair = --source $(call recipe.literal,$(TRAIN_SOU
 $(QE_DIR)/test.none.jsonl: qe.pair = --source $(call recipe.literal,$(TEST_SOURCE) $(TEST_TARGET))
 $(QE_DIR)/train.none.jsonl $(QE_DIR)/test.none.jsonl: $(SOURCE_NNLM) $(TARGET_NNLM)
 	$(call recipe.save,nbest-read --from text $(qe.pair) | tokenize $(TOKENIZE_FLAGS) | \
-		nnlm-score --model $(call recipe.literal,$(TARGET_NNLM)) | nnlm-score --model $(call recipe.literal,$(SOURCE_NNLM)) --field source)
+		nnlm-score $(SCORE_FLAGS) --model $(call recipe.literal,$(TARGET_NNLM)) | nnlm-score $(SCORE_FLAGS) --model $(call recipe.literal,$(SOURCE_NNLM)) --field source)
 
 $(QE_DIR)/%.BL.jsonl: $(QE_DIR)/%.none.jsonl $(QE_DIR)/qe.resources
-	$(call recipe.run,qe-features --resources $(QE_DIR)/qe.resources -o $@ $<)
+	$(call recipe.run,qe-features $(FEATURE_FLAGS) --resources $(QE_DIR)/qe.resources -o $@ $<)
 
 $(QE_DIR)/%.AF.jsonl: $(QE_DIR)/%.none.jsonl $(QE_DIR)/qe.resources
-	$(call recipe.run,qe-features --resources $(QE_DIR)/qe.resources --set all --quiet -o $@ $<)
+	$(call recipe.run,qe-features $(FEATURE_FLAGS) --resources $(QE_DIR)/qe.resources --set all --quiet -o $@ $<)
 
 # Systems. The user's files stay out of the rules with patterns, which would fill in a % in their names.
 $(qe.all:=.model): $(TRAIN_LABELS) $$(call qe.tables,$$(basename $$(@F)),TRAIN)
@@ -123,14 +125,14 @@ $(qe.all:=.predictions) $(qe.all:=.score): $$(call qe.tables,$$(basename $$(@F))
 $(qe.all:=.score): $(TEST_LABELS)
 
 $(QE_DIR)/%.model: $$(call qe.records,$$*,TRAIN) $(qe.learning)
-	$(call recipe.run,$(call recipe.job,qe-train $(QE_FLAGS) $(qe.flags.$(call qe.variant,$*)) --labels $(call recipe.literal,$(TRAIN_LABELS)) -o $@ $(call qe.input,$*,TRAIN)))
+	$(call recipe.run,$(call recipe.job,qe-train $(QE_FLAGS) $(if $(recipe.overlap-allowed),--allow-overlap) $(qe.flags.$(call qe.variant,$*)) --labels $(call recipe.literal,$(TRAIN_LABELS)) -o $@ $(call qe.input,$*,TRAIN)))
 
 $(QE_DIR)/%.predictions: $(QE_DIR)/%.model $$(call qe.records,$$*,TEST)
-	$(call recipe.run,qe-score --model $< --to text -o $@ $(call qe.input,$*,TEST))
+	$(call recipe.run,qe-score $(PREDICT_FLAGS) --model $< --to text -o $@ $(call qe.input,$*,TEST))
 
 qe.baseline = $(patsubst %,$(QE_DIR)/%.predictions,$(call qe.against,$1))
 $(QE_DIR)/%.score: $(QE_DIR)/%.model $$(call qe.records,$$*,TEST) $$(call qe.baseline,$$*)
-	$(call recipe.run,qe-score --model $< --format text --labels $(call recipe.literal,$(TEST_LABELS)) $(addprefix --baseline ,$(call qe.baseline,$*)) -o $@ $(call qe.input,$*,TEST))
+	$(call recipe.run,qe-score $(PREDICT_FLAGS) --model $< --format text --labels $(call recipe.literal,$(TEST_LABELS)) $(addprefix --baseline ,$(call qe.baseline,$*)) -o $@ $(call qe.input,$*,TEST))
 
 $(QE_DIR)/results.txt: $(SYSTEMS:%=$(QE_DIR)/%.score) $(SYSTEMS:%=$(QE_DIR)/%.predictions) $(qe.systems)
 	@$(recipe.begin); trap 'rm -f $@.part' EXIT; row='%-28s %7s %8s %8s %8s %8s\n'; { \

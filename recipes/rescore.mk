@@ -10,7 +10,7 @@
 #   SYSTEMS              each is models joined by +; the first is the baseline
 #   DECODER_WEIGHTS      the moses.ini that made the lists
 #   DEV_SOURCE TEST_SOURCE DECODER_LM METRICS SHARDS TITLE RESCORE_DIR NAME_SCORER
-#   READ_FLAGS METRIC_FLAGS TUNE_FLAGS WRITE_FLAGS
+#   READ_FLAGS METRIC_FLAGS TUNE_FLAGS COMBINE_FLAGS WRITE_FLAGS
 
 .PHONY: rescore
 rescore:
@@ -104,8 +104,9 @@ $(SYSTEMS:%=$(rescore.dev)/%.weights): $(DEV_REF)
 $(SYSTEMS:%=$(rescore.dev)/%.weights): $(RESCORE_DIR)/%.weights: $$(call rescore.inputs,$$*) $(call rescore.stamp,tune,$(rescore.tune) $(DECODER_LM))
 	$(call recipe.save,$(call recipe.job,$(call rescore.read,$*) | $(rescore.tune) $(call rescore.drop,$(notdir $*))))
 
-$(call rescore.both,$(SYSTEMS),.best): $(RESCORE_DIR)/%.best: $(rescore.dev)/$$(notdir $$*).weights $$(call rescore.inputs,$$*)
-	$(call recipe.save,$(call rescore.read,$*) | combine --weights $< --top 1)
+$(call rescore.both,$(SYSTEMS),.best): $(RESCORE_DIR)/%.best: $(rescore.dev)/$$(notdir $$*).weights $$(call rescore.inputs,$$*) \
+		$(call rescore.stamp,combine,$(COMBINE_FLAGS))
+	$(call recipe.save,$(call rescore.read,$*) | combine $(COMBINE_FLAGS) --weights $< --top 1)
 
 $(call rescore.both,decoder,.best): %/decoder.best: %/lists.jsonl
 	$(call recipe.save,nbest-read --top 1 $<)

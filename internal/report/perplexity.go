@@ -31,8 +31,8 @@ func (r *Report) addPerplexity(label string, object []byte) error {
 		case other.Label == label:
 			return errRepeated(label, "a perplexity")
 		case other.Value.Words == p.Words && other.Value.CommonWords != p.CommonWords:
-			return fmt.Errorf("the perplexity of %s is over %d words of the text and that of %s over %d, so they cannot "+
-				"be compared; score with --words, and give the output of one lm-mix --compare",
+			return fmt.Errorf("the perplexity of %s is over %d words of the text and that of %s over %d, "+
+				"so they cannot be compared; score with --words, and give the output of one lm-mix --compare",
 				label, p.CommonWords, other.Label, other.Value.CommonWords)
 		}
 	}

@@ -93,7 +93,7 @@ func eachBatch(loop *filter.Loop, names []string, visit func(*columns)) error {
 				}
 			}
 			if len(names) == 0 {
-				return b.Errorf(0, "the record has no word scores; pass the text through the scorers, each with --words")
+				return b.Errorf(0, "the record has no word scores; pass the text through the scorers with --words")
 			}
 			batch = newColumns(names)
 		}

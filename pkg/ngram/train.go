@@ -75,7 +75,7 @@ func Train(sentences iter.Seq2[string, error], o Options) (*Model, error) {
 	}
 	for k := range t.Levels {
 		if !t.Levels[k].Bounded() {
-			return nil, fmt.Errorf("a probability of order %d is not finite; lower the order, or smooth another way", k+1)
+			return nil, fmt.Errorf("a probability of order %d is not finite; try a lower order", k+1)
 		}
 	}
 	return newModel(t, warnings), nil

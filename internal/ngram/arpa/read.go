@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"sync/atomic"
+	"unicode/utf8"
 
 	"github.com/shortlist-mt/shortlist/internal/ngram/trie"
 	"github.com/shortlist-mt/shortlist/internal/textio"
@@ -103,6 +104,10 @@ var countLine = regexp.MustCompile(`^ngram\s+(\d+)\s*=\s*(\d+)$`)
 func (r *reader) header() (claims []uint64, err error) {
 	for line := range r.lines() {
 		line = textio.Trim(line)
+		if !utf8.ValidString(line) {
+			return nil, r.in.Errorf("the header is not UTF-8; convert it first, " +
+				"for example with iconv -f latin1 -t utf-8")
+		}
 		match := countLine.FindStringSubmatch(line)
 		if match == nil || match[1] != strconv.Itoa(len(claims)+1) {
 			return nil, r.in.Errorf("expected \"ngram %d=COUNT\", not %.40q; is the header damaged?", len(claims)+1, line)

@@ -36,7 +36,6 @@ func main() {
 	flags.IntVar(&c.Iterations, "iterations", 5, "run `N` iterations of Model 1")
 	cmd.KeysFlag()
 	cmd.BinaryOutput = true
-	cmd.KeysFlag()
 	cmd.Run(func() error {
 		switch err := (ngram.Options{Order: c.Order}).Validate(); {
 		case err != nil:

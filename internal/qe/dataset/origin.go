@@ -110,8 +110,7 @@ func (h *history) check(choice Choice) error {
 		}
 		return fmt.Errorf("%d%% of the training %s are in the resources' corpus, "+
 			"so their features are unlike those of new text; "+
-			"leave them out of the corpus given to qe-prepare, or give --allow-overlap", 100*o.all/h.rows,
-			name)
+			"leave them out of the corpus given to qe-prepare, or give --allow-overlap", 100*o.all/h.rows, name)
 	}
 	return cmp.Or(leak("sources", h.source), leak("translations", h.target))
 }

@@ -119,7 +119,8 @@ func (c *chunker) isData(line string) bool {
 	if s.settle(line) != nil || s.form == Text {
 		return false
 	}
-	return (line[0] == '{' || line[0]-'0' <= 9) && s.parse(&c.json, line, 0, &c.record) == nil
+	// Text that holds ||| can pass for a list with keys, but has no scores.
+	return s.parse(&c.json, line, 0, &c.record) == nil && (line[0] == '{' || line[0]-'0' <= 9 || c.record.Score.IsSet())
 }
 
 // parse reads a line into r. Plain text has no ids, and takes its number.

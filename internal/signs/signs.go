@@ -264,7 +264,7 @@ func (s Sample) RepeatsFirstWords() bool {
 }
 
 func (s Sample) hasKeys(place Keys) bool {
-	seen, followers := map[string]bool{}, 0
+	seen, followers, worded := map[string]bool{}, 0, place == Trailing
 	for _, line := range s {
 		key, words := place.Cut(line)
 		tabbed := place == Leading && strings.HasPrefix(line, key+"\t")
@@ -272,11 +272,12 @@ func (s Sample) hasKeys(place Keys) bool {
 			return false
 		}
 		seen[key] = true
+		worded = worded || words != ""
 		if next, _ := Leading.Cut(words); isKey(next, false) {
 			followers++
 		}
 	}
-	return 2*followers <= len(s) // or else words simply look like that
+	return worded && 2*followers <= len(s) // or else words simply look like that
 }
 
 // quantity matches what a sentence can start with: 1990, 1990s, 3rd, 2., 1,000, 7:30, 5%.

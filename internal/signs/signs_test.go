@@ -17,6 +17,7 @@ func TestKeys(t *testing.T) {
 		"good day (spk1-001)":                    signs.Trailing,
 		"good day\t(a_b)\n(a_c)":                 signs.Trailing,
 		"1990 was warm\n2. see you\n3rd time":    signs.NoKeys,
+		"s1\ns2":                                 signs.NoKeys,
 		"A380 lands":                             signs.NoKeys,
 		"utt1 good day\nutt1 see you":            signs.NoKeys,
 		"w1 w2 w3\nw4 w5":                        signs.NoKeys,

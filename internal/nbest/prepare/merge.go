@@ -43,7 +43,7 @@ func countSentences(parts []part) (int, error) {
 		switch {
 		case !p.counted || len(parts) == 1:
 			continue
-		case hasKeys(p.sample):
+		case p.sample.Keys() != signs.NoKeys:
 			return 0, fmt.Errorf("%s: the lines have utterance keys; merge by them with --from transcripts, "+
 				"or by line with --from text", p.name)
 		case keyed >= 0:

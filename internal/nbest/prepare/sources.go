@@ -95,7 +95,7 @@ func isBlankLine(l *nbest.List) bool {
 func (s *sources) lookForKeys(first record.ID) error {
 	const orElse = "or keep the lines whole with --source-as-is"
 	sample := signs.Of(s.lines)
-	place, keyed := sample.KeyPlace(), hasKeys(sample)
+	place, keyed := sample.KeyPlace(), sample.Keys() != signs.NoKeys
 	hasFirst := func(line string) bool {
 		key, _ := place.Cut(line)
 		return key == first.String()
@@ -112,12 +112,6 @@ func (s *sources) lookForKeys(first record.ID) error {
 			s.path, sample.Columns(), orElse)
 	}
 	return nil
-}
-
-// hasKeys reports whether the lines have keys, and words beside them.
-func hasKeys(sample signs.Sample) bool {
-	hasWords := func(line string) bool { return textio.CountWords(line) > 1 }
-	return sample.Keys() != signs.NoKeys && slices.ContainsFunc(sample, hasWords)
 }
 
 func (s *sources) splitKeys(place signs.Keys, orElse string) error {

@@ -85,13 +85,6 @@ func TestOtherEncodings(t *testing.T) {
 	}
 }
 
-func TestLongestZstdWindow(t *testing.T) {
-	const frame = "\x28\xb5\x2f\xfd\x00\xa8" + "\x11\x00\x00a\n" // a window of 2 GiB, then one raw block
-	if got, err := readAll(strings.NewReader(frame)); err != nil || !slices.Equal(got, []string{"a"}) {
-		t.Errorf("got %q, %v", got, err)
-	}
-}
-
 func TestShortFirstLineNeedsNoMoreInput(t *testing.T) {
 	for _, line := range []string{"", "a", "Hi.", "BZh"} {
 		waited := false

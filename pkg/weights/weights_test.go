@@ -58,7 +58,7 @@ func TestSpellingsGiveTheSameWeights(t *testing.T) {
 }
 
 var faults = map[string]string{
-	"A= 1 # old Mac\rB= 2\r":             "w:1: there is a carriage return",
+	"A= 1 # old Mac\rB= 2\r":             "w:1: the lines end in CR alone",
 	"":                                   "w: there are no weights",
 	"[feature]\nDistortion\n":            "w: there are no weights",
 	"A= 1\nB= NaN\n":                     `w:2: in the weight of "B", "NaN" is not a finite number`,

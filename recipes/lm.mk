@@ -70,7 +70,7 @@ $(lm.all-networks): $(LM_DIR)/networks/%.model: $(call recipe.stamp,$(LM_DIR)/st
 	$(call recipe.train,$(strip $(lm.shape) $(NNLM_FLAGS)) --valid $(lm.valid) --log $(@:.model=.log) $(lm.corpus))
 
 $(filter $(LM_DIR)/nn%,$(lm.all-files)): $(LM_DIR)/%.model: $$(call lm.networks,$$*) $(call recipe.stamp,$(LM_DIR)/stamps/members,$(PROJECTIONS) / $(SHORTLIST_SIZE))
-	$(call recipe.run,$(call recipe.job,nnlm-train --join --quiet --valid $(lm.valid) -o $@ $(recipe.inputs) > /dev/null))
+	$(call recipe.run,$(call recipe.job,nnlm-train --join --quiet $(filter --keys%,$(NNLM_FLAGS)) --valid $(lm.valid) -o $@ $(recipe.inputs) > /dev/null))
 
 # The models score one stream, to be compared on the words that they all know. That needs the exact normaliser.
 lm.measure = $(call lm.scorer,$1) $(if $(filter kn%,$1),,--normalizer exact )$(PERPLEXITY_FLAGS) --words --name $1 \

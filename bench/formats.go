@@ -12,7 +12,8 @@ func init() { suites["formats"] = formats }
 
 // formats measures the plumbing, which must never be the slow stage of a pipe.
 func formats(s *session) {
-	const weights = `"$DATA/ted-zh-en/moses.ini"`
+	// The deep list pools runs with different weights, so its unprinted penalty cannot be recovered.
+	const weights = `<(grep -v UnknownWordPenalty "$DATA/ted-zh-en/moses.ini")`
 	s.prepare("deep.nbest", `gzip -dc "$DATA/ted-zh-en/deep.nbest.gz" > deep.nbest`)
 	s.prepare("deep.jsonl", "nbest-read -o deep.jsonl deep.nbest")
 

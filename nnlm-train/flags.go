@@ -90,7 +90,7 @@ func (f *flags) checkNames() error {
 	_, err := os.Stat(f.cmd.Output)
 	switch {
 	case err == nil && !toStream && !f.cmd.Flags.Changed("output"):
-		return cli.Usagef("%s is already there; name another file with -o, or replace it with -o %[1]s", f.cmd.Output)
+		return fmt.Errorf("%s is already there; name another file with -o, or replace it with -o %[1]s", f.cmd.Output)
 	case f.Checkpoint != "" && atomicfile.IsStream(f.Checkpoint):
 		return cli.Usagef("%s: --checkpoint must name a plain file", f.Checkpoint)
 	case f.Checkpoint == "" && !toStream:

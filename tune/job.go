@@ -32,6 +32,8 @@ type job struct {
 func (j *job) run() error {
 	const progressSteps = 1000
 	j.options.Progress = func(share float64) { j.progress.Set(int64(share * progressSteps)) }
+	// Marian's scores of each word are in extra, so there is nothing to drop.
+	j.options.Drop = slices.DeleteFunc(j.options.Drop, func(name string) bool { return name == "WordScores" })
 	if err := j.loadStart(); err != nil {
 		return err
 	}
@@ -49,7 +51,11 @@ func (j *job) run() error {
 	j.progress.Close()
 	if _, inRecords := errors.AsType[*tune.RecordError](err); inRecords {
 		return textio.LineErrorf(j.firstFile, j.firstLine, "%w", err)
-	} else if err != nil {
+	}
+	if errors.Is(err, tune.ErrInDecoderScore) {
+		return err
+	}
+	if err != nil {
 		return cli.Usagef("%w", err)
 	}
 	if err := j.adjustments.Apply(result.Weights); err != nil {
@@ -87,7 +93,7 @@ func (j *job) checkForm() error {
 	case len(j.options.Normalize) > 0 || slices.ContainsFunc(start, dividesByLength):
 		return cli.Usagef("Moses' form cannot say that a feature is divided by the length; use --to json")
 	case start == nil || start.Find(weights.DecoderScore) != nil || start.Find(weights.WordCount) != nil:
-		return cli.Usagef("Moses has no DecoderScore or WordCount to decode with; start from its own weights " +
+		return errors.New("there is no DecoderScore or WordCount in Moses; start from its own weights " +
 			"with --init moses.ini, or write weights for combine with --to json")
 	}
 	return nil

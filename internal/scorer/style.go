@@ -69,7 +69,8 @@ func takeKeys(b *filter.Batch) {
 	for i := range b.Records {
 		r := &b.Records[i]
 		_, numbered := r.ID.Line()
-		if key, words := signs.CutKey(r.Text); numbered && key != "" {
+		key, words, evident := signs.CutKey(r.Text)
+		if numbered && (evident || key != "" && b.Form == filter.Text) {
 			r.ID, r.Text = record.KeyID(key), words
 		}
 	}

@@ -287,12 +287,13 @@ func isKey(word string, tabbed bool) bool {
 	return strings.ContainsAny(word, "0123456789_") && (tabbed || !quantity.MatchString(word))
 }
 
-// CutKey returns the key and the words of a line that is known to have a key.
-func CutKey(line string) (key, words string) {
-	if key, words := Trailing.Cut(line); isKey(key, false) {
-		return key, words
+// CutKey returns the key and the words of a line that is said to have a key, and whether that looks like one.
+func CutKey(line string) (key, words string, evident bool) {
+	key, words = Trailing.Cut(line)
+	if !isKey(key, false) {
+		key, words = Leading.Cut(line)
 	}
-	return Leading.Cut(line)
+	return key, words, isKey(key, false)
 }
 
 // Cut returns the key of a line and its words. The key is empty if there is none.

@@ -1,6 +1,7 @@
 package tune
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"regexp"
@@ -10,6 +11,9 @@ import (
 
 	"github.com/shortlist-mt/shortlist/pkg/weights"
 )
+
+// ErrInDecoderScore means that dropping a feature would leave it in the ranking.
+var ErrInDecoderScore = errors.New("cannot be dropped while DecoderScore, which contains it, is in use")
 
 // decoderFeature matches Marian's and Moses' names, for scores that are no plain sum, such as those divided by length.
 var decoderFeature = regexp.MustCompile(
@@ -31,8 +35,8 @@ func (pl *plan) checkDropped() error {
 			pl.warnf("the features do not add up to the score, so there is no telling whether DecoderScore "+
 				"contains %s; if the decoder used it, add --drop DecoderScore", f.Name)
 		} else if parts == nil || slices.Contains(parts[f.first:][:len(f.Values)], true) {
-			return fmt.Errorf("%s cannot be dropped while DecoderScore, which contains it, is in use; start from "+
-				"the decoder's weights with --init moses.ini, or add --drop DecoderScore", f.Name)
+			return fmt.Errorf("%s %w; start from the decoder's weights with --init moses.ini, or add --drop DecoderScore",
+				f.Name, ErrInDecoderScore)
 		}
 	}
 	return nil

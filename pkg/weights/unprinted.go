@@ -177,8 +177,8 @@ func (c *Recovery) Complete(list []record.Record) error {
 	for _, w := range c.unprinted {
 		if !confirmed && w.matters() && w.isAbsentFrom(list) && w.mayVaryIn(list) {
 			return fmt.Errorf("%s has a weight, but Moses does not print it, and these weights do not explain the "+
-				"scores of this list; recover it with nbest-read --decoder-weights and the moses.ini that made it",
-				w.Name)
+				"scores of this list; recover it with nbest-read --decoder-weights and the moses.ini that made it, "+
+				"or take its line out of the weights", w.Name)
 		}
 	}
 	for i := range list {

@@ -88,6 +88,7 @@ func (in *Input) Open() (err error) {
 		in.metric = "meteor"
 		err = in.references.Open(in.metric)
 	case flags.Changed("post-edits"):
+		in.references.Role = "post-edits"
 		in.metric = "ter"
 		if err = flags.Lookup("ref").Value.Set(in.postEdited); err == nil {
 			err = in.references.Open(in.metric)

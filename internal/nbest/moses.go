@@ -101,15 +101,15 @@ func parseFeatures(field string, r *record.Record) error {
 			at++
 			continue
 		}
-		// Most words are plain numbers, which need not be looked at twice.
-		value, length := record.ScanNumber(field[at:])
-		if end := at + length; length > 0 && feature != nil && (end == len(field) || field[end] == ' ') {
-			feature.Values = append(feature.Values, value)
-			at = end + 1
-			continue
-		}
 		word, _ := textio.NextWord(field[at:])
 		at += len(word)
+		// Most words are plain numbers, which need no search for a label.
+		if feature != nil && (word[0] == '-' || word[0]-'0' <= 9) {
+			if value, err := record.ParseNumber(word); err == nil {
+				feature.Values = append(feature.Values, value)
+				continue
+			}
+		}
 		name, number, labelled := cutLabel(word)
 		switch {
 		case labelled && name == "":

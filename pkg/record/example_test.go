@@ -16,5 +16,5 @@ func Example() {
 	}
 	r.AddFeature("Bytes", record.NewNumber(float64(len(r.Text))))
 	fmt.Print(string(r.AppendJSON(nil)))
-	// Output: {"id":0,"text":"the cat","features":{"LM0":-3.50,"Bytes":7},"note":[1, 2]}
+	// Output: {"id":0,"text":"the cat","features":{"LM0":-3.50,"Bytes":7},"note":[1,2]}
 }

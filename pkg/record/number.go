@@ -6,6 +6,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/shortlist-mt/shortlist/internal/decimal"
 )
 
 // A Number is a finite value that remembers how it was written, so that it
@@ -24,8 +26,9 @@ func NewNumber(value float64) Number { return Number{computed, value} }
 // ParseNumber reads a finite decimal number. Spellings that JSON lacks, such
 // as +1 and .5, are accepted, and will be written in the usual way.
 func ParseNumber(text string) (Number, error) {
-	if number, length := ScanNumber(text); length > 0 && length == len(text) {
-		return number, nil
+	value, length := decimal.Scan(text)
+	if length > 0 && length == len(text) {
+		return Number{text, value}, nil
 	}
 	value, err := strconv.ParseFloat(text, 64)
 	switch {
@@ -78,55 +81,3 @@ func appendMillionths(dst []byte, millionths int64) []byte {
 }
 
 func (n Number) String() string { return string(n.Append(nil)) }
-
-// A float64 holds any 15 digits exactly, and these powers too, so one division
-// gives the correctly rounded value.
-var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
-
-// ScanNumber reads the finite number, spelled as in JSON, that begins s. The
-// length is 0 if there is none.
-func ScanNumber(s string) (number Number, length int) {
-	start, sign := 0, 1.0
-	if s != "" && s[0] == '-' {
-		start, sign = 1, -1
-	}
-	digits, end := scanDigits(0, s, start)
-	count, decimals := end-start, 0
-	if count == 0 || count > 1 && s[start] == '0' {
-		return Number{}, 0
-	}
-	if end < len(s) && s[end] == '.' {
-		point := end
-		digits, end = scanDigits(digits, s, point+1)
-		if decimals = end - point - 1; decimals == 0 {
-			return Number{}, 0
-		}
-	}
-	if count+decimals >= len(powersOfTen) || end < len(s) && s[end]|0x20 == 'e' {
-		return scanLongNumber(s, end)
-	}
-	return Number{s[:end], sign * float64(digits) / powersOfTen[decimals]}, end
-}
-
-// scanLongNumber goes on from the end of the fraction.
-func scanLongNumber(s string, end int) (Number, int) {
-	if end < len(s) && s[end]|0x20 == 'e' {
-		if end++; end < len(s) && (s[end] == '-' || s[end] == '+') {
-			end++
-		}
-		_, end = scanDigits(0, s, end)
-	}
-	value, err := strconv.ParseFloat(s[:end], 64)
-	if err != nil {
-		return Number{}, 0
-	}
-	return Number{s[:end], value}, end
-}
-
-// scanDigits appends the digits from s[at] on to value, and returns where they end.
-func scanDigits(value int64, s string, at int) (int64, int) {
-	for ; uint(at) < uint(len(s)) && s[at]-'0' <= 9; at++ {
-		value = value*10 + int64(s[at]-'0')
-	}
-	return value, at
-}

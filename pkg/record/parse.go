@@ -4,38 +4,34 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/shortlist-mt/shortlist/internal/jsontext"
 )
 
 // A Parser reads records from lines of JSON. The zero value is ready to use.
 // It must not be copied, or used by two goroutines at once.
 type Parser struct {
-	scanner scanner
+	json jsontext.Parser
 }
 
 // Parse replaces the contents of r with the record on a line of UTF-8.
 func (p *Parser) Parse(line string, r *Record) error {
-	s := &p.scanner
-	s.line, s.at, s.keyCount, s.err = line, 0, 0, nil
 	r.Reset()
 	var seen field
-	for more := s.begin('{'); more; more = s.next('{') {
-		key := s.key()
-		f := fieldNamed(key)
+	p.json.Parse(line).EachField(func(name string, value jsontext.Value) {
+		f := fieldNamed(name)
 		switch {
 		case f == 0:
-			r.Other = append(r.Other, Field{key, s.raw()})
+			r.Other = append(r.Other, unknownField(name, value))
 		case seen&f != 0:
-			s.fail("the field %q appears twice", key)
-		case f&required != 0 || !s.acceptWord("null"): // null counts as absent
-			s.field(f, r)
+			p.json.Failf(name, "the field %q appears twice", name)
+		case f&required != 0 || value.Present():
+			p.field(f, value, r)
 		}
 		seen |= f
-	}
-	if s.peek(); s.at < len(line) {
-		s.expected("the end of the line")
-	}
-	if s.err != nil {
-		return s.err
+	})
+	if err := p.json.Err(); err != nil {
+		return err
 	}
 	if seen&required != required {
 		return errors.New(`a record needs the fields "id" and "text"; convert a decoder's own JSON with nbest-read --from`)
@@ -87,69 +83,86 @@ func fieldNamed(key string) field {
 	return 0
 }
 
-func (s *scanner) field(f field, r *Record) {
+func (p *Parser) field(f field, value jsontext.Value, r *Record) {
 	switch f {
 	case idField:
-		if s.peek() == '"' {
-			r.ID = KeyID(s.string())
+		if value.IsString() {
+			r.ID = KeyID(value.Text())
 		} else {
-			r.ID = LineID(s.count("an id that is not a string"))
+			r.ID = LineID(value.Count())
 		}
 	case textField:
-		r.Text = s.string()
+		r.Text = value.Text()
 	case decoderTextField:
-		r.DecoderText = s.string()
+		r.DecoderText = value.Text()
 	case featuresField:
-		for more := s.begin('{'); more; more = s.next('{') {
-			s.feature(r.AddFeature(s.key()))
-		}
+		value.EachField(func(name string, values jsontext.Value) { p.feature(values, r.AddFeature(name)) })
 	case scoreField:
-		r.Score = s.number()
+		r.Score = number(value)
 	case totalField:
-		r.Total = s.number()
+		r.Total = number(value)
 	case extraField:
-		for more := s.begin('['); more; more = s.next('[') {
-			r.Extra = append(r.Extra, s.string())
+		for element := range value.Elements() {
+			r.Extra = append(r.Extra, element.Text())
 		}
 	case sourceField:
-		r.Source, r.HasSource = s.string(), true
+		r.Source, r.HasSource = value.Text(), true
 	case wordsField:
-		for more := s.begin('{'); more; more = s.next('{') {
-			name := s.key()
+		value.EachField(func(name string, scores jsontext.Value) {
 			if r.WordScores(name) != nil {
-				s.fail("the word scores %q appear twice", name)
+				p.json.Failf(name, "the word scores %q appear twice", name)
 			}
-			s.wordScores(r.AddWordScores(name))
-		}
+			p.wordScores(scores, r.AddWordScores(name))
+		})
 	}
 }
 
-func (s *scanner) feature(f *Feature) {
-	if f.Array = s.peek() == '['; !f.Array {
-		f.Values = append(f.Values, s.number())
-	} else if f.Values = s.numbers(f.Values); len(f.Values) == 0 {
-		s.fail("the feature %q has no value", f.Name)
+func (p *Parser) feature(value jsontext.Value, f *Feature) {
+	f.Array = value.IsArray()
+	if !f.Array {
+		f.Values = append(f.Values, number(value))
+		return
+	}
+	f.Values = appendParsedNumbers(f.Values, value)
+	if len(f.Values) == 0 {
+		p.json.Failf(f.Name, "the feature %q has no value", f.Name)
 	}
 }
 
-func (s *scanner) wordScores(w *WordScores) {
-	for more := s.begin('{'); more; more = s.next('{') {
-		switch key := s.key(); key {
+func (p *Parser) wordScores(scores jsontext.Value, w *WordScores) {
+	scores.EachField(func(name string, value jsontext.Value) {
+		switch name {
 		case "logprob":
-			w.LogProb = s.numbers(w.LogProb[:0])
+			w.LogProb = appendParsedNumbers(w.LogProb[:0], value)
 		case "unknown":
-			for more := s.begin('['); more; more = s.next('[') {
-				w.Unknown = append(w.Unknown, s.count("the position of an unknown word"))
+			for position := range value.Elements() {
+				w.Unknown = append(w.Unknown, position.Count())
 			}
 		case "normalized":
-			if w.Unnormalized = s.acceptWord("false"); !w.Unnormalized && !s.acceptWord("true") {
-				s.expected("true or false")
-			}
+			w.Unnormalized = !value.Bool()
 		default:
-			w.Other = append(w.Other, Field{key, s.raw()})
+			w.Other = append(w.Other, unknownField(name, value))
 		}
-	}
+	})
 	if len(w.Unknown) > 0 && slices.Max(w.Unknown) >= len(w.LogProb) {
-		s.fail("the word scores %q mark a position past their last", w.Name)
+		p.json.Failf(w.Name, "the word scores %q mark a position past their last", w.Name)
 	}
+}
+
+func unknownField(name string, value jsontext.Value) Field {
+	f := Field{name, value.Spelling()}
+	value.Check()
+	return f
+}
+
+func number(value jsontext.Value) (n Number) {
+	n.text, n.value = value.Number()
+	return n
+}
+
+func appendParsedNumbers(dst []Number, array jsontext.Value) []Number {
+	for element := range array.Elements() {
+		dst = append(dst, number(element))
+	}
+	return dst
 }

@@ -10,11 +10,13 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"github.com/shortlist-mt/shortlist/internal/jsontext"
 )
 
 const full = `{"id":"utt-A","text":"a \"b\" \\ ü\t","features":{"LM0":-3.50,"TM":[1e-7,0],"One":[2]},"score":-0,"total":1E+2,` +
 	`"extra":["0-0",""],"source":"","decoder_text":"a@@","words":{"N":{"logprob":[-1,-2],"unknown":[1],"normalized":false,"x":null}},` +
-	`"note":{"k": [true, "}"]}}`
+	`"note":{"k":[true,"}\u00e9\u0001"]}}`
 
 func rewrite(line string) (string, error) {
 	var r Record
@@ -48,18 +50,19 @@ var refused = map[string]string{
 	`{"id":0,"text":null}`:                        "expected a string",
 	`{"id":0,"id":1,"text":""}`:                   `"id" appears twice`,
 	`{"id":0,"text":"","score":NaN}`:              "a finite number",
-	`{"id":0,"text":"","score":-Infinity}`:        "a finite number",
+	`{"id":0,"text":"","score":-Infinity}`:        "malformed",
 	`{"id":0,"text":"","score":1e999}`:            "a finite number",
-	`{"id":0,"text":"","score":1.2.3}`:            "a comma",
+	`{"id":0,"text":"","score":1.2.3}`:            "a finite number",
 	`{"id":0,"text":"","score":"1"}`:              "a finite number",
 	`{"id":0,"text":"","features":{"a":[]}}`:      "has no value",
 	`{"id":0,"text":"","features":{"a":1,"a":2}}`: `"a" appears twice`,
 	`{"id":0,"text":"\x01"}`:                      "valid escape",
 	`{"id":0,"text":"\ud800"}`:                    "valid escape",
 	"{\"id\":0,\"text\":\"\t\"}":                  "valid escape",
-	`{"id":0,"text":"","x":[1,]}`:                 "expected",
-	`{"id":0,"text":"","x":nul}`:                  "expected",
-	`{"id":0,"text":""}{}`:                        "the end of the line",
+	`{"id":0,"text":"","x":[1,]}`:                 "malformed",
+	`{"id":0,"text":"","x":nul}`:                  "malformed",
+	`{"id":0,"text":"","x":[{"y":01}]}`:           "a finite number",
+	`{"id":0,"text":""}{}`:                        "the end of the JSON",
 
 	`{"id":0,"text":"","words":{"N":{"logprob":[1],"unknown":[1]}}}`: "past their last",
 	`{"id":0,"text":"","x":` + strings.Repeat("[", 101):              "nested more than 100 deep",
@@ -82,7 +85,7 @@ func TestEveryCutIsRefused(t *testing.T) {
 }
 
 func TestDeepestNesting(t *testing.T) {
-	for arrays, fits := range map[int]bool{maxDepth - 1: true, maxDepth: false} {
+	for arrays, fits := range map[int]bool{jsontext.MaxDepth - 1: true, jsontext.MaxDepth: false} {
 		_, err := rewrite(`{"id":0,"text":"","x":` + strings.Repeat("[", arrays) + strings.Repeat("]", arrays) + "}")
 		if (err == nil) != fits {
 			t.Errorf("%d arrays in a record: %v", arrays, err)

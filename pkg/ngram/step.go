@@ -1,0 +1,107 @@
+package ngram
+
+import (
+	"math"
+	"sync/atomic"
+
+	"github.com/shortlist-mt/shortlist/internal/ngram/trie"
+)
+
+// A WordID numbers a word of one model.
+type WordID uint32
+
+// EndOfSentence is the word that a sentence's last step takes.
+const EndOfSentence WordID = trie.End
+
+// ID returns the number of a word. Those that the model lacks share one.
+func (m *Model) ID(word string) WordID { return WordID(max(m.ids.ID(word), trie.Unknown)) }
+
+// A State is the longest ending of a history that can still change a score.
+// Histories with equal states score every continuation alike, so a decoder may
+// recombine them. The zero State is no context at all.
+type State struct {
+	length uint32 // in words
+	node   uint32 // in the trie's level for that length
+}
+
+// A Stepper scores a word at a time, for a decoder. Its methods may be called
+// from several goroutines at once.
+//
+// The trie is read as an automaton with failure links (Aho and Corasick 1975):
+// a state that lacks a word pays its back-off weight, and passes to its longest ending.
+type Stepper struct {
+	trie    *trie.Trie
+	endings [][]atomic.Uint64 // each context's longest ending, packed, or 0 until it is needed
+}
+
+// Stepper returns a stepper over the model. Keep it: it remembers the links that it has followed.
+func (m *Model) Stepper() *Stepper {
+	s := &Stepper{trie: m.trie}
+	for _, level := range m.trie.Levels {
+		s.endings = append(s.endings, make([]atomic.Uint64, len(level.Backoff)))
+	}
+	return s
+}
+
+// Start returns the state at the beginning of a sentence.
+func (s *Stepper) Start() State {
+	_, start := s.Step(State{}, trie.Start)
+	return start
+}
+
+// Step returns the natural log probability of a word after a state, and the state after the word.
+func (s *Stepper) Step(state State, word WordID) (logProb float32, next State) {
+	context, next, backoff := s.follow(state, uint32(word))
+	log10 := backoff + float64(s.trie.Levels[next.length-1].LogProb[next.node])
+	if int(next.length) == len(s.trie.Levels) {
+		next = s.endingOf(context, uint32(word))
+	}
+	for next.length > 0 && !s.matters(next) {
+		next = s.ending(next)
+	}
+	return float32(log10 * math.Ln10), next
+}
+
+// follow backs off from a state to the first context that has the word. It
+// returns that context, the n-gram that they make, and the weights on the way.
+func (s *Stepper) follow(state State, word uint32) (context, ngram State, backoff float64) {
+	for ; state.length > 0; state = s.ending(state) {
+		level := int(state.length - 1)
+		if child := s.trie.Child(level, state.node, word); child != trie.None {
+			return state, State{state.length + 1, child}, backoff
+		}
+		backoff += float64(s.trie.Levels[level].Backoff[state.node])
+	}
+	return state, State{1, word}, backoff
+}
+
+// matters reports whether a context has a continuation or a back-off weight.
+func (s *Stepper) matters(context State) bool {
+	level := &s.trie.Levels[context.length-1]
+	return level.Backoff[context.node] != 0 || level.Children[context.node] < level.Children[context.node+1]
+}
+
+// ending returns the longest shorter ending of a context that the model holds.
+func (s *Stepper) ending(context State) State {
+	if context.length == 1 {
+		return State{}
+	}
+	level := int(context.length - 1)
+	known := &s.endings[level][context.node]
+	if packed := known.Load(); packed != 0 {
+		return State{uint32(packed >> 32), uint32(packed)}
+	}
+	parent := State{context.length - 1, s.trie.Path(level, context.node)[level-1]}
+	ending := s.endingOf(parent, s.trie.Levels[level].Words[context.node])
+	known.Store(uint64(ending.length)<<32 | uint64(ending.node))
+	return ending
+}
+
+// endingOf is ending for the n-gram that a context and a word make.
+func (s *Stepper) endingOf(context State, word uint32) State {
+	if context.length == 0 {
+		return State{}
+	}
+	_, ending, _ := s.follow(s.ending(context), word)
+	return ending
+}

@@ -112,7 +112,7 @@ func (p *program) choose(out *selection.Writer) (err error) {
 		}
 		text = append(text, file)
 	}
-	models, err := p.models(text)
+	models, err := p.loadModels(text)
 	if err != nil {
 		return err
 	}

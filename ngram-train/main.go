@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/shortlist-mt/shortlist/internal/cli"
-	"github.com/shortlist-mt/shortlist/internal/ngram/smooth"
 	"github.com/shortlist-mt/shortlist/internal/vocab"
 	"github.com/shortlist-mt/shortlist/pkg/ngram"
 )
@@ -27,7 +26,7 @@ ngram-train --convert lm.arpa.gz -o ngram.model`,
 	})
 	var options ngram.Options
 	cmd.Flags.IntVar(&options.Order, "order", 4, "count n-grams of up to `N` words")
-	cmd.Flags.StringVar(&options.Smoothing, "smoothing", smooth.Names()[0], "smooth by `METHOD`: "+strings.Join(smooth.Names(), ", "))
+	cmd.Flags.StringVar(&options.Smoothing, "smoothing", ngram.Smoothings()[0], "smooth by `METHOD`: "+strings.Join(ngram.Smoothings(), ", "))
 	cmd.Flags.IntSliceVar(&options.Prune, "prune", nil, "drop the n-grams seen `N1,N2,...` times or fewer; the last count serves all higher orders")
 	cmd.Flags.IntVar(&options.VocabSize, "vocab-size", 0, "keep the `N` most frequent words, and read the rest as <unk>")
 	list := cmd.Flags.String("vocab", "", "keep just the words in `FILE`, and read the rest as <unk>")

@@ -1,4 +1,5 @@
-package count
+// Package corpus holds training text as word ids, with its vocabulary.
+package corpus
 
 import (
 	"errors"
@@ -8,16 +9,29 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/shortlist-mt/shortlist/internal/ngram/trie"
 	"github.com/shortlist-mt/shortlist/internal/parallel"
 	"github.com/shortlist-mt/shortlist/internal/textio"
 	"github.com/shortlist-mt/shortlist/internal/vocab"
 )
 
-// A Text is a corpus as word ids.
-type Text struct {
-	Vocab []string // the markers, then the words from the most frequent down
-	IDs   []uint32 // an End, then each sentence between a Start and an End
+// Every vocabulary begins with these three words.
+const (
+	Unknown = iota
+	Start
+	End
+)
+
+// Markers spells the words Unknown, Start and End.
+var Markers = []string{"<unk>", "<s>", "</s>"}
+
+// MaxWords keeps every position in a corpus within 32 bits.
+const MaxWords = 4_000_000_000
+
+// A Corpus is sentences as word ids.
+type Corpus struct {
+	Vocab  []string // the markers, then the words from the most frequent down
+	Counts []int    // how often each word of Vocab stands inside a sentence
+	IDs    []uint32 // an End, then each sentence between a Start and an End
 
 	// StrayMarkers counts the <s> and </s> inside sentences, which are read as
 	// unknown words. Those around a sentence are merely dropped.
@@ -40,7 +54,7 @@ type lexicon struct {
 	counts []int
 	stray  int
 	blank  int
-	final  []uint32 // each word's id in the Text
+	final  []uint32 // each word's id in the Corpus
 }
 
 // A piece is some sentences in the ids of one lexicon.
@@ -50,7 +64,7 @@ type piece struct {
 }
 
 // Read encodes the sentences. The result does not depend on the number of threads.
-func Read(sentences iter.Seq2[string, error], limit Limit) (*Text, error) {
+func Read(sentences iter.Seq2[string, error], limit Limit) (*Corpus, error) {
 	lexicons, idle := make([]*lexicon, parallel.Threads()), make(chan *lexicon, parallel.Threads())
 	for i := range lexicons {
 		lexicons[i] = newLexicon()
@@ -61,14 +75,14 @@ func Read(sentences iter.Seq2[string, error], limit Limit) (*Text, error) {
 		defer func() { idle <- l }()
 		return piece{l.encode(batch), l}
 	}
-	var text Text
+	var text Corpus
 	var pieces []piece
 	var err error
 	starts := []int{1}
 	for p := range parallel.Map(parallel.Batches(textio.TrimEnd(sentences), &err), encode) {
 		end := starts[len(pieces)] + len(p.ids)
-		if end > trie.MaxNGrams {
-			return nil, fmt.Errorf("the text has over %d words; train on parts and join them with lm-mix", trie.MaxNGrams)
+		if end > MaxWords {
+			return nil, fmt.Errorf("the text has over %d words; train on parts and join them with lm-mix", MaxWords)
 		}
 		pieces, starts = append(pieces, p), append(starts, end)
 	}
@@ -89,7 +103,7 @@ func Read(sentences iter.Seq2[string, error], limit Limit) (*Text, error) {
 
 func newLexicon() *lexicon {
 	l := &lexicon{ids: map[string]uint32{}}
-	for _, marker := range trie.Markers {
+	for _, marker := range Markers {
 		l.add(marker)
 	}
 	return l
@@ -111,19 +125,19 @@ func (l *lexicon) encode(sentences []string) []uint32 {
 		if sentence == "" {
 			l.blank++
 		}
-		ids = append(ids, trie.Start)
+		ids = append(ids, Start)
 		for word, rest := textio.NextWord(textio.TrimMarkers(sentence)); word != ""; word, rest = textio.NextWord(rest) {
 			id, seen := l.ids[word]
 			if !seen {
 				id = l.add(word)
-			} else if id == trie.Start || id == trie.End {
-				id = trie.Unknown
+			} else if id == Start || id == End {
+				id = Unknown
 				l.stray++
 			}
 			l.counts[id]++
 			ids = append(ids, id)
 		}
-		ids = append(ids, trie.End)
+		ids = append(ids, End)
 	}
 	return ids
 }
@@ -151,7 +165,7 @@ func (limit Limit) choose(counts map[string]int) []string {
 	}
 	var entries []entry
 	for word := range candidates {
-		if (limit.Rare == 0 || counts[word] > limit.Rare) && !slices.Contains(trie.Markers, word) {
+		if (limit.Rare == 0 || counts[word] > limit.Rare) && !slices.Contains(Markers, word) {
 			entries = append(entries, entry{word, counts[word]})
 		}
 	}
@@ -165,36 +179,51 @@ func (limit Limit) choose(counts map[string]int) []string {
 	if limit.Size > 0 {
 		entries = entries[:min(limit.Size, len(entries))]
 	}
-	vocab := slices.Clone(trie.Markers)
+	vocab := slices.Clone(Markers)
 	for _, e := range entries {
 		vocab = append(vocab, e.word)
 	}
 	return vocab
 }
 
-// join fills t.IDs with the pieces, in the ids of t.Vocab.
-func (t *Text) join(lexicons []*lexicon, pieces []piece, starts []int) {
-	ids := make(map[string]uint32, len(t.Vocab))
-	for id, word := range t.Vocab {
+// join fills c.IDs with the pieces, in the ids of c.Vocab.
+func (c *Corpus) join(lexicons []*lexicon, pieces []piece, starts []int) {
+	ids := make(map[string]uint32, len(c.Vocab))
+	for id, word := range c.Vocab {
 		ids[word] = uint32(id)
 	}
-	for _, alias := range vocab.Aliases(t.Vocab, len(trie.Markers)) { // as in scoring
+	for _, alias := range vocab.Aliases(c.Vocab, len(Markers)) { // as in scoring
 		if _, listed := ids[alias.Word]; !listed {
 			ids[alias.Word] = uint32(alias.ID)
 		}
 	}
+	c.Counts = make([]int, len(c.Vocab))
 	for _, l := range lexicons {
-		for _, word := range l.words {
+		for id, word := range l.words {
 			l.final = append(l.final, ids[word]) // an absent word gets 0, which is Unknown
+			c.Counts[ids[word]] += l.counts[id]
 		}
-		t.StrayMarkers += l.stray
-		t.BlankLines += l.blank
+		c.StrayMarkers += l.stray
+		c.BlankLines += l.blank
 	}
-	t.IDs[0] = trie.End
+	c.IDs[0] = End
 	parallel.For(len(pieces), func(i int) {
-		out, final := t.IDs[starts[i]:], pieces[i].lexicon.final
+		out, final := c.IDs[starts[i]:], pieces[i].lexicon.final
 		for j, id := range pieces[i].ids {
 			out[j] = final[id]
 		}
 	})
+}
+
+// Sentences yields the words of each sentence, without its Start and End.
+func (c *Corpus) Sentences() iter.Seq[[]uint32] {
+	return func(yield func([]uint32) bool) {
+		for ids := c.IDs[1:]; len(ids) > 0; {
+			end := slices.Index(ids, End)
+			if !yield(ids[1:end:end]) {
+				return
+			}
+			ids = ids[end+1:]
+		}
+	}
 }

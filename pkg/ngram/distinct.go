@@ -4,7 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/shortlist-mt/shortlist/internal/ngram/trie"
+	"github.com/shortlist-mt/shortlist/internal/corpus"
 	"github.com/shortlist-mt/shortlist/internal/vocab"
 )
 
@@ -36,7 +36,7 @@ type sequel struct {
 
 func (d *distinct) reset(words *vocab.Table, order, sentences int) {
 	d.words, d.order = words, order
-	d.grams, d.gramAt = append(d.grams[:0], gram{word: trie.Start}), d.gramAt[:0]
+	d.grams, d.gramAt = append(d.grams[:0], gram{word: corpus.Start}), d.gramAt[:0]
 	d.recent = resize(d.recent, 1<<min(6+bits.Len(uint(sentences)), 14))
 	clear(d.recent)
 }
@@ -61,7 +61,7 @@ func (d *distinct) add(text string) {
 		}
 		at, offset, gramAt = next, offset+length, append(gramAt, next)
 	}
-	d.gramAt = append(gramAt, d.find(at, trie.End))
+	d.gramAt = append(gramAt, d.find(at, corpus.End))
 }
 
 // find returns the n-gram that word makes after previous, which may be new.

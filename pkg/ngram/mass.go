@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/shortlist-mt/shortlist/internal/corpus"
 	"github.com/shortlist-mt/shortlist/internal/ngram/trie"
 	"github.com/shortlist-mt/shortlist/internal/vocab"
 	"github.com/shortlist-mt/shortlist/pkg/lm"
@@ -27,8 +28,8 @@ type mass struct {
 // Mass implements [lm.MassModel].
 func (m *Model) Mass(words []string) lm.Model {
 	s := &mass{model: m, member: make([]bool, len(m.trie.Vocab))}
-	s.member[trie.End] = true
-	s.member[trie.Unknown] = slices.Contains(words, trie.Markers[trie.Unknown])
+	s.member[corpus.End] = true
+	s.member[corpus.Unknown] = slices.Contains(words, corpus.Markers[corpus.Unknown])
 	for _, word := range words {
 		if id := m.ids.ID(word); id != vocab.Absent {
 			s.member[id] = true

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"io"
 
+	"github.com/shortlist-mt/shortlist/internal/corpus"
 	"github.com/shortlist-mt/shortlist/internal/mapped"
 	"github.com/shortlist-mt/shortlist/internal/ngram/arpa"
 	"github.com/shortlist-mt/shortlist/internal/ngram/trie"
@@ -24,9 +25,9 @@ type Model struct {
 var _ lm.MassModel = (*Model)(nil)
 
 func newModel(t *trie.Trie, warnings []string) *Model {
-	aliases := vocab.Aliases(t.Vocab, len(trie.Markers))
+	aliases := vocab.Aliases(t.Vocab, len(corpus.Markers))
 	m := &Model{trie: t, warnings: warnings, ids: vocab.NewTable(len(t.Vocab) + len(aliases))}
-	for id := len(trie.Markers); id < len(t.Vocab); id++ {
+	for id := len(corpus.Markers); id < len(t.Vocab); id++ {
 		m.ids.Add(t.Vocab[id], int32(id))
 	}
 	for _, alias := range aliases {
@@ -36,8 +37,8 @@ func newModel(t *trie.Trie, warnings []string) *Model {
 	}
 	// A literal <unk> is an ordinary word if the training text had it. A model
 	// of unigrams cannot tell.
-	if children := t.Levels[0].Children; children == nil || children[trie.Unknown+1] > 0 {
-		m.ids.Add(t.Vocab[trie.Unknown], trie.Unknown)
+	if children := t.Levels[0].Children; children == nil || children[corpus.Unknown+1] > 0 {
+		m.ids.Add(t.Vocab[corpus.Unknown], corpus.Unknown)
 	}
 	return m
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/shortlist-mt/shortlist/internal/corpus"
 	"github.com/shortlist-mt/shortlist/internal/ngram/trie"
 	"github.com/shortlist-mt/shortlist/internal/vocab"
 	"github.com/shortlist-mt/shortlist/pkg/lm"
@@ -62,7 +63,7 @@ func (b *batch) lookUp(t *trie.Trie) {
 	b.nodes = resize(b.nodes, len(t.Levels))
 	words := resize(b.nodes[0], len(grams))
 	for g := range grams {
-		words[g] = uint32(max(grams[g].word, trie.Unknown))
+		words[g] = uint32(max(grams[g].word, corpus.Unknown))
 	}
 	b.nodes[0] = words
 	for k, parents := range b.nodes[:len(t.Levels)-1] {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"sync/atomic"
 
+	"github.com/shortlist-mt/shortlist/internal/corpus"
 	"github.com/shortlist-mt/shortlist/internal/ngram/trie"
 )
 
@@ -11,10 +12,10 @@ import (
 type WordID uint32
 
 // EndOfSentence is the word that a sentence's last step takes.
-const EndOfSentence WordID = trie.End
+const EndOfSentence WordID = corpus.End
 
 // ID returns the number of a word. Those that the model lacks share one.
-func (m *Model) ID(word string) WordID { return WordID(max(m.ids.ID(word), trie.Unknown)) }
+func (m *Model) ID(word string) WordID { return WordID(max(m.ids.ID(word), corpus.Unknown)) }
 
 // A State is the longest ending of a history that can still change a score.
 // Histories with equal states score every continuation alike, so a decoder may
@@ -45,7 +46,7 @@ func (m *Model) Stepper() *Stepper {
 
 // Start returns the state at the beginning of a sentence.
 func (s *Stepper) Start() State {
-	_, start := s.Step(State{}, trie.Start)
+	_, start := s.Step(State{}, corpus.Start)
 	return start
 }
 

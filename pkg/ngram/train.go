@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/shortlist-mt/shortlist/internal/corpus"
 	"github.com/shortlist-mt/shortlist/internal/ngram/count"
 	"github.com/shortlist-mt/shortlist/internal/ngram/smooth"
 	"github.com/shortlist-mt/shortlist/internal/ngram/trie"
@@ -30,6 +31,9 @@ type Options struct {
 	Vocab     []string
 	VocabSize int
 }
+
+// Smoothings returns the values that Options.Smoothing may have, the default first.
+func Smoothings() []string { return smooth.Names() }
 
 // Validate reports what is wrong with the options, if anything.
 func (o Options) Validate() error {
@@ -56,7 +60,7 @@ func Train(sentences iter.Seq2[string, error], o Options) (*Model, error) {
 	}
 	method, _ := smooth.ByName(o.Smoothing)
 	prune := o.thresholds()
-	text, err := count.Read(sentences, count.Limit{Words: o.Vocab, Size: o.VocabSize, Rare: int(prune[0])})
+	text, err := corpus.Read(sentences, corpus.Limit{Words: o.Vocab, Size: o.VocabSize, Rare: int(prune[0])})
 	if err != nil {
 		return nil, err
 	}

@@ -18,7 +18,7 @@ type need int
 
 const (
 	text need = iota
-	corpus
+	needsCorpus
 	tags
 )
 
@@ -38,14 +38,14 @@ var singleFeatures = []feature{
 	{1007, "UnmatchedBrackets", text, func(a *analysis) float64 { return unmatchedBrackets(a.pair.Target) }},
 	{1008, "UnmatchedQuotes", text, func(a *analysis) float64 { return unmatchedQuotes(a.target.words) }},
 
-	{1009, "SourceLogProb", corpus, func(a *analysis) float64 { return a.source.logProb }},
-	{1010, "SourcePerplexity", corpus, func(a *analysis) float64 { return a.source.perplexity }},
-	{1011, "SourcePerplexityNoEnd", corpus, func(a *analysis) float64 { return a.source.perplexityNoEnd }},
-	{1012, "TargetLogProb", corpus, func(a *analysis) float64 { return a.target.logProb }},
-	{1013, "TargetPerplexity", corpus, func(a *analysis) float64 { return a.target.perplexity }},
-	{1014, "TargetPerplexityNoEnd", corpus, func(a *analysis) float64 { return a.target.perplexityNoEnd }},
+	{1009, "SourceLogProb", needsCorpus, func(a *analysis) float64 { return a.source.logProb }},
+	{1010, "SourcePerplexity", needsCorpus, func(a *analysis) float64 { return a.source.perplexity }},
+	{1011, "SourcePerplexityNoEnd", needsCorpus, func(a *analysis) float64 { return a.source.perplexityNoEnd }},
+	{1012, "TargetLogProb", needsCorpus, func(a *analysis) float64 { return a.target.logProb }},
+	{1013, "TargetPerplexity", needsCorpus, func(a *analysis) float64 { return a.target.perplexity }},
+	{1014, "TargetPerplexityNoEnd", needsCorpus, func(a *analysis) float64 { return a.target.perplexityNoEnd }},
 	{1015, "TargetWordsPerType", text, func(a *analysis) float64 { return ratio(a.target.length, a.target.types) }},
-	{1061, "SourceWordFrequency", corpus, func(a *analysis) float64 { return a.frequency }},
+	{1061, "SourceWordFrequency", needsCorpus, func(a *analysis) float64 { return a.frequency }},
 
 	{1074, "SourcePunctuation", text, func(a *analysis) float64 { return a.source.punctuation }},
 	{1075, "TargetPunctuation", text, func(a *analysis) float64 { return a.target.punctuation }},
@@ -81,19 +81,19 @@ func lexicalFeatures() (family []feature) {
 	for k, threshold := range thresholds {
 		above := fmt.Sprintf("Above%.0f", 100*threshold)
 		family = append(family,
-			feature{1016 + 2*k, "Translations" + above, corpus, func(a *analysis) float64 { return a.translations[k] }},
-			feature{1026 + 2*k, "FrequentTranslations" + above, corpus, func(a *analysis) float64 { return a.timesFrequency[k] }},
-			feature{1036 + 2*k, "RareTranslations" + above, corpus, func(a *analysis) float64 { return a.dividedByFrequency[k] }})
+			feature{1016 + 2*k, "Translations" + above, needsCorpus, func(a *analysis) float64 { return a.translations[k] }},
+			feature{1026 + 2*k, "FrequentTranslations" + above, needsCorpus, func(a *analysis) float64 { return a.timesFrequency[k] }},
+			feature{1036 + 2*k, "RareTranslations" + above, needsCorpus, func(a *analysis) float64 { return a.dividedByFrequency[k] }})
 	}
 	return family
 }
 
 func frequencyFeatures() (family []feature) {
 	for k, ngrams := range [countedOrders]string{"Unigrams", "Bigrams", "Trigrams"} {
-		family = append(family, feature{1058 + k, ngrams + "Seen", corpus, func(a *analysis) float64 { return a.familiarity[k].seen }})
+		family = append(family, feature{1058 + k, ngrams + "Seen", needsCorpus, func(a *analysis) float64 { return a.familiarity[k].seen }})
 		for q := range 4 {
 			share := func(a *analysis) float64 { return a.familiarity[k].quartiles[q] }
-			family = append(family, feature{1046 + 4*k + q, fmt.Sprint(ngrams, "InQuartile", q+1), corpus, share})
+			family = append(family, feature{1046 + 4*k + q, fmt.Sprint(ngrams, "InQuartile", q+1), needsCorpus, share})
 		}
 	}
 	return family

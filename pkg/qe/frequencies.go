@@ -3,6 +3,7 @@ package qe
 import (
 	"slices"
 
+	"github.com/shortlist-mt/shortlist/internal/corpus"
 	"github.com/shortlist-mt/shortlist/internal/ngram/count"
 )
 
@@ -35,7 +36,7 @@ func (l level) find(prefix, word uint32) (index, count uint32) {
 	return absent, 0
 }
 
-func countFrequencies(text *count.Text) frequencies {
+func countFrequencies(text *corpus.Corpus) frequencies {
 	var f frequencies
 	counted := count.NGrams(text, countedOrders)
 	var keep func(order int, prefix, from, to uint32)

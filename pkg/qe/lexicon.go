@@ -2,13 +2,11 @@ package qe
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/shortlist-mt/shortlist/internal/casing"
-	"github.com/shortlist-mt/shortlist/internal/ngram/count"
-	"github.com/shortlist-mt/shortlist/internal/ngram/trie"
+	"github.com/shortlist-mt/shortlist/internal/corpus"
 	"github.com/shortlist-mt/shortlist/internal/qe/model1"
 	"github.com/shortlist-mt/shortlist/internal/textio"
 	"github.com/shortlist-mt/shortlist/pkg/record"
@@ -32,8 +30,8 @@ func (c *translationCounts) add(probability float64) {
 const longestAligned = 200
 
 // alignWords fills the table from the parallel corpus, with which source begins.
-func (r *Resources) alignWords(source *count.Text, targetLines []string, iterations int) error {
-	target, err := count.Read(lowered(targetLines), count.Limit{})
+func (r *Resources) alignWords(source *corpus.Corpus, targetLines []string, iterations int) error {
+	target, err := corpus.Read(lowered(targetLines), corpus.Limit{})
 	if err != nil {
 		return err
 	}
@@ -58,10 +56,9 @@ func (r *Resources) alignWords(source *count.Text, targetLines []string, iterati
 }
 
 // sentencesOf returns each sentence with its start and without its end.
-func sentencesOf(text *count.Text) (sentences [][]uint32) {
-	for ids := text.IDs[1:]; len(ids) > 0; {
-		end := slices.Index(ids, trie.End)
-		sentences, ids = append(sentences, ids[:end]), ids[end+1:]
+func sentencesOf(text *corpus.Corpus) (sentences [][]uint32) {
+	for words := range text.Sentences() {
+		sentences = append(sentences, append([]uint32{corpus.Start}, words...))
 	}
 	return sentences
 }

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/shortlist-mt/shortlist/internal/casing"
-	"github.com/shortlist-mt/shortlist/internal/ngram/count"
+	"github.com/shortlist-mt/shortlist/internal/corpus"
 	"github.com/shortlist-mt/shortlist/internal/signs"
 	"github.com/shortlist-mt/shortlist/internal/textio"
 	"github.com/shortlist-mt/shortlist/pkg/ngram"
@@ -57,7 +57,7 @@ func Prepare(c Corpus) (*Resources, error) {
 			}
 		}
 	}
-	text, err := count.Read(lowered(source), count.Limit{})
+	text, err := corpus.Read(lowered(source), corpus.Limit{})
 	if err != nil {
 		return nil, err
 	}

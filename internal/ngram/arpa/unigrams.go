@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/shortlist-mt/shortlist/internal/ngram/trie"
+	"github.com/shortlist-mt/shortlist/internal/corpus"
 	"github.com/shortlist-mt/shortlist/internal/vocab"
 )
 
@@ -15,8 +15,8 @@ const unknownLogProb = -100
 
 // unigrams reads the first level, which is also the vocabulary.
 func (r *reader) unigrams() (found int, err error) {
-	r.trie.Vocab, r.ids = slices.Clone(trie.Markers), map[string]uint32{}
-	entries := make([]entry, len(trie.Markers))
+	r.trie.Vocab, r.ids = slices.Clone(corpus.Markers), map[string]uint32{}
+	entries := make([]entry, len(corpus.Markers))
 	words := make([]string, 1)
 	for line := range r.lines() {
 		e, err := r.parse(line, words)
@@ -26,13 +26,13 @@ func (r *reader) unigrams() (found int, err error) {
 		word := strings.Clone(words[0])
 		found++
 		_, repeated := r.ids[word]
-		if repeated && word == trie.Markers[trie.End] { // a well-known recipe for wav2vec2 adds one
+		if repeated && word == corpus.Markers[corpus.End] { // a well-known recipe for wav2vec2 adds one
 			continue
 		}
 		if repeated {
 			return 0, r.in.Errorf("the 1-gram %.80q is listed twice; keep one", word)
 		}
-		id := slices.Index(trie.Markers, word)
+		id := slices.Index(corpus.Markers, word)
 		if id < 0 {
 			id, entries, r.trie.Vocab = len(entries), append(entries, e), append(r.trie.Vocab, word)
 		}
@@ -65,26 +65,26 @@ func (r *reader) unigrams() (found int, err error) {
 
 // completeMarkers insists on the sentence markers, and supplies <unk> if it must.
 func (r *reader) completeMarkers(entries []entry) ([]entry, error) {
-	for _, marker := range trie.Markers[trie.Start:] {
+	for _, marker := range corpus.Markers[corpus.Start:] {
 		if _, ok := r.ids[marker]; !ok {
 			return nil, fmt.Errorf("%s: the model has no %s, so it cannot score sentences; "+
 				"train it with sentence markers", r.in.Name, marker)
 		}
 	}
-	if _, ok := r.ids[trie.Markers[trie.Unknown]]; ok {
+	if _, ok := r.ids[corpus.Markers[corpus.Unknown]]; ok {
 		return entries, nil
 	}
 	const otherSpelling = "<UNK>"
 	id, ok := r.ids[otherSpelling]
 	if !ok {
 		r.warnf("the model has no <unk>, so unknown words get a log10 probability of %d", unknownLogProb)
-		entries[trie.Unknown].logProb = unknownLogProb
+		entries[corpus.Unknown].logProb = unknownLogProb
 		return entries, nil
 	}
 	// The last word fills the gap.
 	last := len(entries) - 1
-	entries[trie.Unknown], entries[id] = entries[id], entries[last]
-	r.ids[r.trie.Vocab[last]], r.ids[otherSpelling] = id, trie.Unknown
+	entries[corpus.Unknown], entries[id] = entries[id], entries[last]
+	r.ids[r.trie.Vocab[last]], r.ids[otherSpelling] = id, corpus.Unknown
 	r.trie.Vocab[id] = r.trie.Vocab[last]
 	r.trie.Vocab = r.trie.Vocab[:last]
 	return entries[:last], nil

@@ -8,7 +8,7 @@
 package count
 
 import (
-	"github.com/shortlist-mt/shortlist/internal/ngram/trie"
+	"github.com/shortlist-mt/shortlist/internal/corpus"
 	"github.com/shortlist-mt/shortlist/internal/parallel"
 )
 
@@ -20,6 +20,9 @@ type Level struct {
 	Suffix   []uint32 // the index, one level down, of the n-gram without its first word; 0 for unigrams
 }
 
+// none is no word, and no n-gram.
+const none = ^uint32(0)
+
 // An occurrence is one place in the text where an n-gram stands.
 type occurrence struct {
 	before uint32 // the position of the word before it
@@ -27,7 +30,7 @@ type occurrence struct {
 }
 
 type counter struct {
-	*Text
+	*corpus.Corpus
 	threads       int
 	sorted, spare []occurrence
 	runs          []uint32 // sorted[runs[w]:runs[w+1]] begin with word w
@@ -35,13 +38,13 @@ type counter struct {
 
 // NGrams returns the text's n-grams of each order up to the given one. Every
 // word of the vocabulary is a unigram, even if it never occurs.
-func NGrams(text *Text, order int) []Level {
+func NGrams(text *corpus.Corpus, order int) []Level {
 	// Each thread tallies the whole vocabulary, which must not outweigh the text.
 	threads := max(1, min(parallel.Threads(), len(text.IDs)/len(text.Vocab)))
-	c := counter{Text: text, threads: threads, runs: make([]uint32, len(text.Vocab)+1)}
+	c := counter{Corpus: text, threads: threads, runs: make([]uint32, len(text.Vocab)+1)}
 	levels := []Level{c.unigrams()}
 	for n := 2; n <= order; n++ {
-		c.prependWords(trie.End)
+		c.prependWords(corpus.End)
 		level, firsts := c.group(&levels[n-2])
 		levels = append(levels, level)
 		c.link(levels, firsts)
@@ -54,7 +57,7 @@ func (c *counter) unigrams() Level {
 	for i := range c.sorted {
 		c.sorted[i].before = uint32(i + 1)
 	}
-	c.prependWords(trie.None)
+	c.prependWords(none)
 	size := len(c.Vocab)
 	level := Level{Words: make([]uint32, size), Count: make([]uint32, size), Suffix: make([]uint32, size)}
 	c.eachWord(func(word int, run []occurrence) {
@@ -107,7 +110,7 @@ func (c *counter) prependWords(stop uint32) {
 func (c *counter) group(lower *Level) (level Level, firsts []uint32) {
 	firsts = make([]uint32, len(c.Vocab)+1)
 	c.eachWord(func(word int, run []occurrence) {
-		distinct, suffix := uint32(0), trie.None
+		distinct, suffix := uint32(0), none
 		for _, o := range run {
 			if o.ngram != suffix {
 				distinct++
@@ -122,7 +125,7 @@ func (c *counter) group(lower *Level) (level Level, firsts []uint32) {
 	size := firsts[len(c.Vocab)]
 	level = Level{Words: make([]uint32, size), Count: make([]uint32, size), Suffix: make([]uint32, size)}
 	c.eachWord(func(word int, run []occurrence) {
-		at, suffix := firsts[word]-1, trie.None
+		at, suffix := firsts[word]-1, none
 		for i, o := range run {
 			if o.ngram != suffix {
 				at++

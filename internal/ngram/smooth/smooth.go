@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/shortlist-mt/shortlist/internal/corpus"
 	"github.com/shortlist-mt/shortlist/internal/ngram/count"
 	"github.com/shortlist-mt/shortlist/internal/ngram/trie"
 	"github.com/shortlist-mt/shortlist/internal/parallel"
@@ -15,7 +16,7 @@ import (
 // prune[0] must be 0. It also lists the orders that needed fixed discounts.
 func Estimate(counts []count.Level, method Method, prune []uint32) (levels []trie.Level, fixed []int) {
 	size := len(counts[0].Words)
-	counts[0].Count[trie.Start] = 0 // it is never predicted
+	counts[0].Count[corpus.Start] = 0 // it is never predicted
 	levels = make([]trie.Level, len(counts))
 	e := estimator{Method: method, predictable: size - 1, probs: []float64{1 / float64(size-1)}}
 	contexts := &trie.Level{Children: []uint32{0, uint32(size)}}
@@ -37,7 +38,7 @@ func Estimate(counts []count.Level, method Method, prune []uint32) (levels []tri
 		levels[k] = e.level(contexts)
 		contexts, counts[k] = &levels[k], count.Level{}
 	}
-	levels[0].LogProb[trie.Start] = trie.LogZero
+	levels[0].LogProb[corpus.Start] = trie.LogZero
 	for k := 1; k < len(levels); k++ {
 		if prune[k] > 0 {
 			dropPruned(&levels[k-1], &levels[k])

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/shortlist-mt/shortlist/internal/corpus"
 	"github.com/shortlist-mt/shortlist/internal/mapped"
 	"github.com/shortlist-mt/shortlist/internal/parallel"
 )
@@ -154,9 +155,9 @@ func bounded(logs []float32) bool {
 
 func (t *Trie) setVocab(text string) error {
 	size := len(t.Levels[0].Words)
-	if strings.Count(text, "\n") == size && size >= len(Markers) {
+	if strings.Count(text, "\n") == size && size >= len(corpus.Markers) {
 		t.Vocab = strings.Split(text, "\n")[:size]
-		if slices.Equal(t.Vocab[:len(Markers)], Markers) {
+		if slices.Equal(t.Vocab[:len(corpus.Markers)], corpus.Markers) {
 			return nil
 		}
 	}

@@ -11,16 +11,6 @@ const (
 	MaxLog    = 1e6           // the largest magnitude of a log probability or back-off weight
 )
 
-// Every vocabulary begins with these three words.
-const (
-	Unknown = iota
-	Start
-	End
-)
-
-// Markers spells the words Unknown, Start and End.
-var Markers = []string{"<unk>", "<s>", "</s>"}
-
 // None is the index of an n-gram that is absent.
 const None = ^uint32(0)
 

@@ -73,16 +73,16 @@ func (s *Scorer) Run(model lm.Model) error {
 }
 
 func (s *Scorer) newStage() filter.Stage {
-	var texts []string
+	var sentences []lm.Sentence
 	var scores lm.Scores
 	work := func(b *filter.Batch) (err error) {
 		if s.keys {
 			takeKeys(b)
 		}
-		if texts, err = s.appendTexts(texts[:0], b); err != nil {
+		if sentences, err = s.appendSentences(sentences[:0], b); err != nil {
 			return err
 		}
-		if err := lm.ScoreLines(s.model, texts, &scores); err != nil || s.perplexity {
+		if err := lm.ScoreLines(s.model, sentences, &scores); err != nil || s.perplexity {
 			return err
 		}
 		return s.write(b, &scores)
@@ -104,23 +104,23 @@ func (s *Scorer) newStage() filter.Stage {
 	return filter.Stage{Work: work, Collect: collect}
 }
 
-func (s *Scorer) appendTexts(texts []string, b *filter.Batch) ([]string, error) {
+func (s *Scorer) appendSentences(sentences []lm.Sentence, b *filter.Batch) ([]lm.Sentence, error) {
 	for i := range b.Records {
-		text, present := s.text(&b.Records[i])
-		if !present {
+		r := &b.Records[i]
+		if s.field == "source" && !r.HasSource {
 			return nil, b.Errorf(i, "the record has no source; add it with nbest-read --source")
 		}
-		texts = append(texts, text)
+		sentences = append(sentences, s.sentence(r))
 	}
-	return texts, nil
+	return sentences, nil
 }
 
-// text returns the field that is scored.
-func (s *Scorer) text(r *record.Record) (text string, present bool) {
+// sentence returns the field that is scored.
+func (s *Scorer) sentence(r *record.Record) lm.Sentence {
 	if s.field == "source" {
-		return r.Source, r.HasSource
+		return lm.Sentence{Text: r.Source}
 	}
-	return r.Text, true
+	return lm.Sentence{Text: r.Text, Source: r.Source, Links: r.Links}
 }
 
 func (s *Scorer) write(b *filter.Batch, scores *lm.Scores) error {

@@ -27,8 +27,7 @@ func (s *Scorer) observe(b *filter.Batch) error {
 			break
 		}
 		s.judge.file = b.File
-		text, _ := s.text(&list[0])
-		s.judge.sample.Add(textio.TrimMarkers(text))
+		s.judge.sample.Add(textio.TrimMarkers(s.sentence(&list[0]).Text))
 		if len(s.judge.sample) == judgedSentences {
 			return s.checkStyle()
 		}

@@ -61,11 +61,11 @@ func (m *Models) each(text Text, visit func(line, difference) error) (readErr er
 
 func (m *Models) judge(b batch) judged {
 	lines, texts, sides := make([]line, len(b.lines)), make([]string, len(b.lines)), make([]int, len(b.lines))
-	var halves [2][]string
+	var halves [2][]lm.Sentence
 	for i := range lines {
 		lines[i] = b.line(i)
 		texts[i], sides[i] = lines[i].words, half(lines[i].words)
-		halves[sides[i]] = append(halves[sides[i]], texts[i])
+		halves[sides[i]] = append(halves[sides[i]], lm.Sentence{Text: texts[i]})
 	}
 	if b.first {
 		if err := m.checkStyle(b.file, texts); err != nil {
@@ -74,7 +74,7 @@ func (m *Models) judge(b batch) judged {
 	}
 	var inDomain lm.Scores
 	var general [2]lm.Scores
-	err := cmp.Or(lm.ScoreLines(m.inDomain, texts, &inDomain),
+	err := cmp.Or(lm.ScoreLines(m.inDomain, lm.Sentences(texts...), &inDomain),
 		lm.ScoreLines(m.general[0], halves[0], &general[0]), lm.ScoreLines(m.general[1], halves[1], &general[1]))
 	if err != nil {
 		return judged{err: err}

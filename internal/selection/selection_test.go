@@ -26,11 +26,11 @@ type byLength float32
 
 func (byLength) Normalized() bool { return true }
 
-func (m byLength) Score(sentences []string, out *lm.Scores) error {
+func (m byLength) Score(sentences []lm.Sentence, out *lm.Scores) error {
 	out.Reset()
 	for _, s := range sentences {
-		for range textio.CountWords(s) + 1 {
-			out.Words = append(out.Words, lm.Word{LogProb: -float32(m) * float32(len(s))})
+		for range textio.CountWords(s.Text) + 1 {
+			out.Words = append(out.Words, lm.Word{LogProb: -float32(m) * float32(len(s.Text))})
 		}
 		out.Ends = append(out.Ends, len(out.Words))
 	}
@@ -141,7 +141,7 @@ func TestSelectionBeatsARandomSample(t *testing.T) {
 		}
 		var scores lm.Scores
 		var tally lm.Tally
-		model.Score(read("ted-zh-en/lm.valid"), &scores)
+		model.Score(lm.Sentences(read("ted-zh-en/lm.valid")...), &scores)
 		tally.Add(scores.Words)
 		return tally.PerplexityKnown()
 	}

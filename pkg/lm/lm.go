@@ -5,10 +5,10 @@ package lm
 // A Model gives a probability to each word of a sentence. Its methods may be
 // called from several goroutines at once.
 type Model interface {
-	// Score replaces the contents of out with the scores of the sentences,
-	// whose words are separated by ASCII white space. A sentence's scores do
-	// not depend on the others, but similar neighbours make the call faster.
-	Score(sentences []string, out *Scores) error
+	// Score replaces the contents of out with the scores of the sentences.
+	// A sentence's scores do not depend on the others, but similar neighbours
+	// make the call faster.
+	Score(sentences []Sentence, out *Scores) error
 
 	// Normalized reports whether the scores are true log probabilities.
 	Normalized() bool

@@ -50,7 +50,7 @@ func TestMassThatIsNotFinite(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		err = m.Mass(nil).Score([]string{""}, new(lm.Scores))
+		err = m.Mass(nil).Score(lm.Sentences(""), new(lm.Scores))
 		if err == nil || !strings.Contains(err.Error(), "not finite") {
 			t.Errorf("%s: got %v", e.name, err)
 		}

@@ -31,7 +31,7 @@ func Example() {
 		log.Fatal(err)
 	}
 	var scores lm.Scores
-	if err := model.Score([]string{"the dog ran", "ran dog the"}, &scores); err != nil {
+	if err := model.Score(lm.Sentences("the dog ran", "ran dog the"), &scores); err != nil {
 		log.Fatal(err)
 	}
 	fmt.Println(lm.LogProb(scores.Sentence(0)) > lm.LogProb(scores.Sentence(1)))

@@ -237,7 +237,7 @@ func exercise(t *testing.T, m *Model) {
 			t.Fatalf("a word scores %v", x)
 		}
 	}
-	m.Mass(words).Score(sentences, new(lm.Scores)) // it may overflow, and must not panic
+	m.Mass(words).Score(lm.Sentences(sentences...), new(lm.Scores)) // it may overflow, and must not panic
 	arpaOf(t, m)
 	again, err := Load(binaryOf(t, m))
 	if err != nil || !slices.Equal(mustScore(t, again, sentences...).Words, scores) {

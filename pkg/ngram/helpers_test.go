@@ -35,7 +35,7 @@ func mustTrain(t failer, lines []string, o Options) *Model {
 func mustScore(t failer, m lm.Model, sentences ...string) *lm.Scores {
 	t.Helper()
 	var scores lm.Scores
-	if err := m.Score(sentences, &scores); err != nil {
+	if err := m.Score(lm.Sentences(sentences...), &scores); err != nil {
 		t.Fatal(err)
 	}
 	return &scores

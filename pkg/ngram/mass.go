@@ -48,7 +48,7 @@ func (m *Model) Mass(words []string) lm.Model {
 
 func (s *mass) Normalized() bool { return true }
 
-func (s *mass) Score(sentences []string, out *lm.Scores) error {
+func (s *mass) Score(sentences []lm.Sentence, out *lm.Scores) error {
 	s.model.score(sentences, out, s.price)
 	if sum := lm.LogProb(out.Words); math.IsNaN(sum) || math.IsInf(sum, 0) {
 		return errors.New("the n-gram model gives a set of words a score that is not finite; is the model damaged?")

@@ -15,7 +15,7 @@ import (
 func (m *Model) Normalized() bool { return true }
 
 // Score implements [lm.Model]. A literal <s> or </s> is an unknown word.
-func (m *Model) Score(sentences []string, out *lm.Scores) error {
+func (m *Model) Score(sentences []lm.Sentence, out *lm.Scores) error {
 	m.score(sentences, out, func(b *batch) { b.backOff(m.trie) })
 	return nil
 }
@@ -40,13 +40,13 @@ type batch struct {
 var batches = sync.Pool{New: func() any { return new(batch) }}
 
 // score leaves it to price to set the logProbs of each batch.
-func (m *Model) score(sentences []string, out *lm.Scores, price func(*batch)) {
+func (m *Model) score(sentences []lm.Sentence, out *lm.Scores, price func(*batch)) {
 	b := batches.Get().(*batch)
 	defer batches.Put(b)
 	for out.Reset(); len(sentences) > 0; {
 		b.reset(m.ids, len(m.trie.Levels), len(sentences))
 		for ; len(sentences) > 0 && len(b.gramAt) < batchWords; sentences = sentences[1:] {
-			b.add(sentences[0])
+			b.add(sentences[0].Text)
 			out.Ends = append(out.Ends, len(out.Words)+len(b.gramAt))
 		}
 		b.lookUp(m.trie)

@@ -29,7 +29,7 @@ func (b *backoffScorer) Normalized() bool { return b.network.Normalized() && b.n
 
 func (b *backoffScorer) Knows(word string) bool { return b.network.Knows(word) }
 
-func (b *backoffScorer) Score(sentences []string, out *lm.Scores) error {
+func (b *backoffScorer) Score(sentences []lm.Sentence, out *lm.Scores) error {
 	s := b.scratch.Get().(*backoffScores)
 	defer b.scratch.Put(s)
 	if err := cmp.Or(b.network.Score(sentences, out), b.ngram.Score(sentences, &s.ngram), b.mass.Score(sentences, &s.mass)); err != nil {

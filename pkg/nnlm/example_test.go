@@ -26,7 +26,7 @@ func Example() {
 		log.Fatal(err)
 	}
 	var scores lm.Scores
-	if err := scorer.Score([]string{"the cat sat down", "cat the down sat"}, &scores); err != nil {
+	if err := scorer.Score(lm.Sentences("the cat sat down", "cat the down sat"), &scores); err != nil {
 		log.Fatal(err)
 	}
 	fmt.Println(lm.LogProb(scores.Sentence(0)) > lm.LogProb(scores.Sentence(1)))

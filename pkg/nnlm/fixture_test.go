@@ -62,7 +62,7 @@ func must[T any](value T, err error) T {
 
 func score(model lm.Model, sentences ...string) *lm.Scores {
 	var scores lm.Scores
-	return must(&scores, model.Score(sentences, &scores))
+	return must(&scores, model.Score(lm.Sentences(sentences...), &scores))
 }
 
 func perplexity(m *Model, sentences []string) float64 {

@@ -90,7 +90,7 @@ func (s *scorer) Normalized() bool { return s.normalized }
 
 func (s *scorer) Knows(word string) bool { return s.model.vocabulary.knows(word) }
 
-func (s *scorer) Score(sentences []string, out *lm.Scores) error {
+func (s *scorer) Score(sentences []lm.Sentence, out *lm.Scores) error {
 	w := s.workspaces.Get().(*workspace)
 	defer s.workspaces.Put(w)
 	out.Reset()
@@ -105,7 +105,7 @@ func (s *scorer) Score(sentences []string, out *lm.Scores) error {
 
 // ask gathers the distinct n-grams, and appends where each sentence ends. Those
 // in the stretches that a sentence shares with the one before need no look-up.
-func (s *scorer) ask(w *workspace, sentences []string, ends []int) []int {
+func (s *scorer) ask(w *workspace, sentences []lm.Sentence, ends []int) []int {
 	w.encoder.Reset()
 	w.batch.Reset(s.order)
 	w.asked, w.padded = w.asked[:0], w.padded[:0]
@@ -114,7 +114,7 @@ func (s *scorer) ask(w *workspace, sentences []string, ends []int) []int {
 		w.padded = append(w.padded, network.Boundary)
 	}
 	for _, sentence := range sentences {
-		ids, head, tail := w.encoder.Encode(sentence)
+		ids, head, tail := w.encoder.Encode(sentence.Text)
 		w.padded = append(append(w.padded[:context], ids...), network.Boundary)
 		start, shared := len(w.asked), max(tail+1-context, 0)
 		w.asked = append(w.asked, w.asked[lastStart:lastStart+head]...)

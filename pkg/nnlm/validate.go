@@ -12,7 +12,6 @@ import (
 	"github.com/shortlist-mt/shortlist/internal/kernel"
 	"github.com/shortlist-mt/shortlist/internal/network"
 	"github.com/shortlist-mt/shortlist/internal/parallel"
-	"github.com/shortlist-mt/shortlist/internal/textio"
 	"github.com/shortlist-mt/shortlist/pkg/lm"
 )
 
@@ -78,12 +77,8 @@ func scoreAlone(ctx context.Context, v *vocabulary, n *network.Network, by Norma
 		if ctx.Err() != nil {
 			return
 		}
-		var bare []string
-		for _, sentence := range batches[i] {
-			bare = append(bare, textio.TrimMarkers(sentence))
-		}
 		var scores lm.Scores
-		s.Score(bare, &scores) // a network alone cannot fail
+		lm.ScoreLines(s, lm.Sentences(batches[i]...), &scores) // a network alone cannot fail
 		words[i] = scores.Words
 	})
 	return slices.Concat(words...)

@@ -117,7 +117,7 @@ func (e *Extractor) Append(dst []float64, pair Pair) ([]float64, error) {
 }
 
 func (e *Extractor) score(model *ngram.Model, sentence string) fluency {
-	_ = model.Score([]string{sentence}, &e.scores) // an n-gram model never fails
+	_ = model.Score(lm.Sentences(sentence), &e.scores) // an n-gram model never fails
 	return fluencyOf(e.scores.Words)
 }
 

@@ -76,7 +76,7 @@ func checkSide(name string, sample signs.Sample, model *ngram.Model) error {
 func unknownWords(model *ngram.Model, sentences []string) int {
 	var scores lm.Scores
 	var tally lm.Tally
-	_ = model.Score(sentences, &scores) // an n-gram model never fails
+	_ = model.Score(lm.Sentences(sentences...), &scores) // an n-gram model never fails
 	tally.Add(scores.Words)
 	return tally.Unknown
 }

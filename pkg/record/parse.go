@@ -21,7 +21,7 @@ func (p *Parser) Parse(line string, r *Record) error {
 	p.json.Parse(line).EachField(func(name string, value jsontext.Value) {
 		f := fieldNamed(name)
 		switch {
-		case f == 0:
+		case f == 0 || f&later != 0 && !value.IsString():
 			r.Other = append(r.Other, unknownField(name, value))
 		case seen&f != 0:
 			p.json.Failf(name, "the field %q appears twice", name)
@@ -55,8 +55,12 @@ const (
 	sourceField
 	decoderTextField
 	wordsField
+	linksField
 
 	required = idField | textField
+
+	// Stored records may use these names for something else, which passes through.
+	later = linksField
 )
 
 func fieldNamed(key string) field {
@@ -79,6 +83,8 @@ func fieldNamed(key string) field {
 		return decoderTextField
 	case "words":
 		return wordsField
+	case "links":
+		return linksField
 	}
 	return 0
 }
@@ -107,6 +113,8 @@ func (p *Parser) field(f field, value jsontext.Value, r *Record) {
 		}
 	case sourceField:
 		r.Source, r.HasSource = value.Text(), true
+	case linksField:
+		r.Links, r.HasLinks = value.Text(), true
 	case wordsField:
 		value.EachField(func(name string, scores jsontext.Value) {
 			if r.WordScores(name) != nil {

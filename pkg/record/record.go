@@ -21,6 +21,8 @@ type Record struct {
 	Extra     []string
 	Source    string
 	HasSource bool
+	Links     string // the word alignment, as source-target pairs from 0: "0-0 2-1"
+	HasLinks  bool
 	Words     []WordScores
 
 	// DecoderText is the text as the decoder wrote it, if Text was cleaned since.
@@ -59,8 +61,9 @@ func (r *Record) Reset() {
 
 // SetText replaces the text and, if that changes its words, drops what was said of each.
 func (r *Record) SetText(text string) {
-	if len(r.Words) > 0 && !slices.Equal(asciiFields(text), asciiFields(r.Text)) {
+	if (len(r.Words) > 0 || r.HasLinks) && !slices.Equal(asciiFields(text), asciiFields(r.Text)) {
 		r.Words = r.Words[:0]
+		r.Links, r.HasLinks = "", false
 	}
 	r.Text = text
 }

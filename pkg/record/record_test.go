@@ -15,7 +15,7 @@ import (
 )
 
 const full = `{"id":"utt-A","text":"a \"b\" \\ ü\t","features":{"LM0":-3.50,"TM":[1e-7,0],"One":[2]},"score":-0,"total":1E+2,` +
-	`"extra":["0-0",""],"source":"","decoder_text":"a@@","words":{"N":{"logprob":[-1,-2],"unknown":[1],"normalized":false,"x":null}},` +
+	`"extra":["0-0",""],"source":"","links":"0-0","decoder_text":"a@@","words":{"N":{"logprob":[-1,-2],"unknown":[1],"normalized":false,"x":null}},` +
 	`"note":{"k":[true,"}\u00e9\u0001"]}}`
 
 func rewrite(line string) (string, error) {
@@ -31,6 +31,7 @@ var accepted = map[string]string{
 	` { "text" : "a" , "id" : 3.0 } ` + "\r": `{"id":3,"text":"a"}`,
 	`{"id":0,"text":"\u00fc\ud83d\ude00\/\b"}`:                   `{"id":0,"text":"ü😀/\u0008"}`,
 	`{"id":0,"text":"","score":null,"features":{},"extra":null}`: `{"id":0,"text":""}`,
+	`{"id":0,"links":[[0,0]],"text":""}`:                         `{"id":0,"text":"","links":[[0,0]]}`,
 	`{"id":"3","text":"","big":12345678901234567890123}`:         `{"id":"3","text":"","big":12345678901234567890123}`,
 }
 

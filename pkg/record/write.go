@@ -38,6 +38,9 @@ func (r *Record) AppendJSON(dst []byte) []byte {
 	if r.HasSource {
 		dst = appendString(append(dst, `,"source":`...), r.Source)
 	}
+	if r.HasLinks {
+		dst = appendString(append(dst, `,"links":`...), r.Links)
+	}
 	if r.DecoderText != "" {
 		dst = appendString(append(dst, `,"decoder_text":`...), r.DecoderText)
 	}

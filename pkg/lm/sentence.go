@@ -1,0 +1,49 @@
+package lm
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/shortlist-mt/shortlist/internal/textio"
+)
+
+// A Sentence is what a model scores. Most models read only its text.
+type Sentence struct {
+	Text   string // words between ASCII white space
+	Source string // what the text translates, if that is known
+	Links  string // their word alignment, as source-target pairs from 0: "0-0 2-1"
+}
+
+// Sentences returns texts as sentences that have no source.
+func Sentences(texts ...string) []Sentence {
+	sentences := make([]Sentence, len(texts))
+	for i, text := range texts {
+		sentences[i].Text = text
+	}
+	return sentences
+}
+
+// ScoreLines scores lines as the trainers read them: without the <s> and </s>
+// around a sentence. Where a line holds several such, their scores follow one another.
+func ScoreLines(model Model, lines []Sentence, out *Scores) error {
+	hasMarker := func(line Sentence) bool { return strings.Contains(line.Text, "s>") }
+	if !slices.ContainsFunc(lines, hasMarker) {
+		return model.Score(lines, out)
+	}
+	var sentences []Sentence
+	lastSentence := make([]int, len(lines))
+	for i, line := range lines {
+		for _, text := range textio.AppendSentences(nil, line.Text) {
+			sentences = append(sentences, Sentence{text, line.Source, line.Links})
+		}
+		lastSentence[i] = len(sentences) - 1
+	}
+	if err := model.Score(sentences, out); err != nil {
+		return err
+	}
+	for i, last := range lastSentence {
+		out.Ends[i] = out.Ends[last]
+	}
+	out.Ends = out.Ends[:len(lines)]
+	return nil
+}

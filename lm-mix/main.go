@@ -8,8 +8,8 @@ import (
 
 	"github.com/shortlist-mt/shortlist/internal/cli"
 	"github.com/shortlist-mt/shortlist/internal/filter"
-	"github.com/shortlist-mt/shortlist/internal/mixture"
 	"github.com/shortlist-mt/shortlist/internal/scorer"
+	"github.com/shortlist-mt/shortlist/lm-mix/internal/mixture"
 )
 
 func main() {

@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"github.com/shortlist-mt/shortlist/internal/cli"
-	"github.com/shortlist-mt/shortlist/internal/selection"
 	"github.com/shortlist-mt/shortlist/internal/textio"
+	"github.com/shortlist-mt/shortlist/lm-select/internal/selection"
 	"github.com/shortlist-mt/shortlist/pkg/ngram"
 )
 

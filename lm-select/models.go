@@ -2,7 +2,7 @@ package main
 
 import (
 	"github.com/shortlist-mt/shortlist/internal/models"
-	"github.com/shortlist-mt/shortlist/internal/selection"
+	"github.com/shortlist-mt/shortlist/lm-select/internal/selection"
 )
 
 func (p *program) loadModels(text selection.Text) (*selection.Models, error) {

@@ -3,7 +3,7 @@ package main
 
 import (
 	"github.com/shortlist-mt/shortlist/internal/cli"
-	"github.com/shortlist-mt/shortlist/internal/nbest/prepare"
+	"github.com/shortlist-mt/shortlist/nbest-read/internal/prepare"
 )
 
 func main() {

@@ -3,8 +3,8 @@ package main
 
 import (
 	"github.com/shortlist-mt/shortlist/internal/cli"
-	"github.com/shortlist-mt/shortlist/internal/report"
 	"github.com/shortlist-mt/shortlist/internal/testset"
+	"github.com/shortlist-mt/shortlist/nbest-report/internal/report"
 )
 
 var help = cli.Help{

@@ -3,7 +3,7 @@ package main
 
 import (
 	"github.com/shortlist-mt/shortlist/internal/cli"
-	"github.com/shortlist-mt/shortlist/internal/nbest/export"
+	"github.com/shortlist-mt/shortlist/nbest-write/internal/export"
 )
 
 func main() {

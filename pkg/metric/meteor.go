@@ -10,7 +10,7 @@ import (
 	"sync"
 
 	"github.com/shortlist-mt/shortlist/internal/textio"
-	"github.com/shortlist-mt/shortlist/internal/wordnet"
+	"github.com/shortlist-mt/shortlist/pkg/metric/internal/wordnet"
 )
 
 // MeteorOptions are the settings of METEOR. The zero value matches words and

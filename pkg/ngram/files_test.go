@@ -12,8 +12,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/shortlist-mt/shortlist/internal/ngram/trie"
 	"github.com/shortlist-mt/shortlist/pkg/lm"
+	"github.com/shortlist-mt/shortlist/pkg/ngram/internal/trie"
 )
 
 // checkTiny holds the log10 scores of testdata/tiny.arpa, worked out by hand.

@@ -10,9 +10,9 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/shortlist-mt/shortlist/internal/ngram/smooth"
 	"github.com/shortlist-mt/shortlist/internal/textio"
 	"github.com/shortlist-mt/shortlist/pkg/lm"
+	"github.com/shortlist-mt/shortlist/pkg/ngram/internal/smooth"
 )
 
 func init() { flag.Set("rapid.seed", "1") }

@@ -7,9 +7,9 @@ import (
 	"sync/atomic"
 
 	"github.com/shortlist-mt/shortlist/internal/corpus"
-	"github.com/shortlist-mt/shortlist/internal/ngram/trie"
 	"github.com/shortlist-mt/shortlist/internal/vocab"
 	"github.com/shortlist-mt/shortlist/pkg/lm"
+	"github.com/shortlist-mt/shortlist/pkg/ngram/internal/trie"
 )
 
 // A mass sums a model's probabilities over a set of words. With h' for the

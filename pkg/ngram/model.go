@@ -7,11 +7,11 @@ import (
 
 	"github.com/shortlist-mt/shortlist/internal/corpus"
 	"github.com/shortlist-mt/shortlist/internal/mapped"
-	"github.com/shortlist-mt/shortlist/internal/ngram/arpa"
-	"github.com/shortlist-mt/shortlist/internal/ngram/trie"
 	"github.com/shortlist-mt/shortlist/internal/textio"
 	"github.com/shortlist-mt/shortlist/internal/vocab"
 	"github.com/shortlist-mt/shortlist/pkg/lm"
+	"github.com/shortlist-mt/shortlist/pkg/ngram/internal/arpa"
+	"github.com/shortlist-mt/shortlist/pkg/ngram/internal/trie"
 )
 
 // A Model is a back-off n-gram model. It is an [lm.MassModel].

@@ -6,9 +6,9 @@ import (
 	"sync"
 
 	"github.com/shortlist-mt/shortlist/internal/corpus"
-	"github.com/shortlist-mt/shortlist/internal/ngram/trie"
 	"github.com/shortlist-mt/shortlist/internal/vocab"
 	"github.com/shortlist-mt/shortlist/pkg/lm"
+	"github.com/shortlist-mt/shortlist/pkg/ngram/internal/trie"
 )
 
 // Normalized reports true: the scores are log probabilities.

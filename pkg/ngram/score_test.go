@@ -9,9 +9,9 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/shortlist-mt/shortlist/internal/ngram/smooth"
 	"github.com/shortlist-mt/shortlist/internal/textio"
 	"github.com/shortlist-mt/shortlist/pkg/lm"
+	"github.com/shortlist-mt/shortlist/pkg/ngram/internal/smooth"
 )
 
 // A textbook model is an ARPA file in two maps, scored by the definition.

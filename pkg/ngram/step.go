@@ -5,7 +5,7 @@ import (
 	"sync/atomic"
 
 	"github.com/shortlist-mt/shortlist/internal/corpus"
-	"github.com/shortlist-mt/shortlist/internal/ngram/trie"
+	"github.com/shortlist-mt/shortlist/pkg/ngram/internal/trie"
 )
 
 // A WordID numbers a word of one model.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/shortlist-mt/shortlist/internal/corpus"
 	"github.com/shortlist-mt/shortlist/internal/ngram/count"
-	"github.com/shortlist-mt/shortlist/internal/ngram/smooth"
-	"github.com/shortlist-mt/shortlist/internal/ngram/trie"
+	"github.com/shortlist-mt/shortlist/pkg/ngram/internal/smooth"
+	"github.com/shortlist-mt/shortlist/pkg/ngram/internal/trie"
 )
 
 // Options says what model to train. Only Order is required.

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"sync"
 
-	"github.com/shortlist-mt/shortlist/internal/network"
 	"github.com/shortlist-mt/shortlist/pkg/lm"
+	"github.com/shortlist-mt/shortlist/pkg/nnlm/internal/network"
 )
 
 // A backoffScorer is Schwenk's combination of a network with an n-gram model:

@@ -11,11 +11,11 @@ import (
 	"time"
 
 	"github.com/shortlist-mt/shortlist/internal/atomicfile"
-	"github.com/shortlist-mt/shortlist/internal/learn"
 	"github.com/shortlist-mt/shortlist/internal/mapped"
-	"github.com/shortlist-mt/shortlist/internal/network"
 	"github.com/shortlist-mt/shortlist/internal/safetensors"
 	"github.com/shortlist-mt/shortlist/internal/textio"
+	"github.com/shortlist-mt/shortlist/pkg/nnlm/internal/learn"
+	"github.com/shortlist-mt/shortlist/pkg/nnlm/internal/network"
 )
 
 const checkpointFormat, checkpointVersion = "shortlist-nnlm-checkpoint", "1"

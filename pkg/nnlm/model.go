@@ -11,8 +11,8 @@ import (
 	"slices"
 
 	"github.com/shortlist-mt/shortlist/internal/mapped"
-	"github.com/shortlist-mt/shortlist/internal/network"
 	"github.com/shortlist-mt/shortlist/internal/safetensors"
+	"github.com/shortlist-mt/shortlist/pkg/nnlm/internal/network"
 )
 
 const modelFormat, modelVersion = "shortlist-nnlm", "1"

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/shortlist-mt/shortlist/internal/network"
+	"github.com/shortlist-mt/shortlist/pkg/nnlm/internal/network"
 )
 
 // Options are the settings that decide what model a text gives. Start from [DefaultOptions].

@@ -7,10 +7,10 @@ import (
 	"sync"
 
 	"github.com/shortlist-mt/shortlist/internal/kernel"
-	"github.com/shortlist-mt/shortlist/internal/network"
 	"github.com/shortlist-mt/shortlist/internal/parallel"
 	"github.com/shortlist-mt/shortlist/internal/vocab"
 	"github.com/shortlist-mt/shortlist/pkg/lm"
+	"github.com/shortlist-mt/shortlist/pkg/nnlm/internal/network"
 )
 
 // A Normalizer says how the softmax's denominator is found, which is nearly all the work.

@@ -8,9 +8,9 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/shortlist-mt/shortlist/internal/network"
 	"github.com/shortlist-mt/shortlist/pkg/lm"
 	"github.com/shortlist-mt/shortlist/pkg/ngram"
+	"github.com/shortlist-mt/shortlist/pkg/nnlm/internal/network"
 )
 
 // textbookProbability is the papers' formula in float64, with none of the scorer's short cuts.

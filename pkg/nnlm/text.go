@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/shortlist-mt/shortlist/internal/network"
 	"github.com/shortlist-mt/shortlist/internal/textio"
+	"github.com/shortlist-mt/shortlist/pkg/nnlm/internal/network"
 )
 
 // A Corpus is training text, with words separated by ASCII white space.

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/shortlist-mt/shortlist/internal/kernel"
-	"github.com/shortlist-mt/shortlist/internal/learn"
-	"github.com/shortlist-mt/shortlist/internal/network"
+	"github.com/shortlist-mt/shortlist/pkg/nnlm/internal/learn"
+	"github.com/shortlist-mt/shortlist/pkg/nnlm/internal/network"
 )
 
 // A Job is one run of training. Only Options and Corpora are required.

@@ -11,9 +11,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/shortlist-mt/shortlist/internal/network"
 	"github.com/shortlist-mt/shortlist/pkg/lm"
 	"github.com/shortlist-mt/shortlist/pkg/ngram"
+	"github.com/shortlist-mt/shortlist/pkg/nnlm/internal/network"
 )
 
 func TestEveryKindOfTrainingLearnsTheLanguage(t *testing.T) {

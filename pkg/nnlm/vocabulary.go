@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/shortlist-mt/shortlist/internal/network"
 	"github.com/shortlist-mt/shortlist/internal/safetensors"
 	"github.com/shortlist-mt/shortlist/internal/vocab"
+	"github.com/shortlist-mt/shortlist/pkg/nnlm/internal/network"
 )
 
 // A vocabulary is every word of the training text, by id. The ids below

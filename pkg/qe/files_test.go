@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/shortlist-mt/shortlist/internal/qe/sections"
+	"github.com/shortlist-mt/shortlist/pkg/qe/internal/sections"
 )
 
 func written(t testing.TB, write func(io.Writer) error) []byte {

@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/shortlist-mt/shortlist/internal/qe/svr"
+	"github.com/shortlist-mt/shortlist/pkg/qe/internal/svr"
 )
 
 // An input is a column with what standardises it.

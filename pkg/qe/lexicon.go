@@ -7,8 +7,8 @@ import (
 
 	"github.com/shortlist-mt/shortlist/internal/casing"
 	"github.com/shortlist-mt/shortlist/internal/corpus"
-	"github.com/shortlist-mt/shortlist/internal/qe/model1"
 	"github.com/shortlist-mt/shortlist/internal/textio"
+	"github.com/shortlist-mt/shortlist/pkg/qe/internal/model1"
 	"github.com/shortlist-mt/shortlist/pkg/record"
 )
 

@@ -12,9 +12,9 @@ import (
 	"slices"
 
 	"github.com/shortlist-mt/shortlist/internal/mapped"
-	"github.com/shortlist-mt/shortlist/internal/qe/sections"
-	"github.com/shortlist-mt/shortlist/internal/qe/svr"
 	"github.com/shortlist-mt/shortlist/internal/textio"
+	"github.com/shortlist-mt/shortlist/pkg/qe/internal/sections"
+	"github.com/shortlist-mt/shortlist/pkg/qe/internal/svr"
 )
 
 // A Model predicts a label from a row of features. Its methods may be called

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/shortlist-mt/shortlist/internal/mapped"
-	"github.com/shortlist-mt/shortlist/internal/qe/sections"
 	"github.com/shortlist-mt/shortlist/internal/textio"
 	"github.com/shortlist-mt/shortlist/pkg/ngram"
+	"github.com/shortlist-mt/shortlist/pkg/qe/internal/sections"
 )
 
 // Resources are what the features know of the two languages.

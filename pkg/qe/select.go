@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/shortlist-mt/shortlist/internal/parallel"
-	"github.com/shortlist-mt/shortlist/internal/qe/svr"
+	"github.com/shortlist-mt/shortlist/pkg/qe/internal/svr"
 )
 
 // selectInputs returns the inputs to keep and the ranking of all. It leaves each

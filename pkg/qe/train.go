@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/shortlist-mt/shortlist/internal/qe/svr"
+	"github.com/shortlist-mt/shortlist/pkg/qe/internal/svr"
 )
 
 // Examples are labelled rows, each with a value for every column. NaN marks a missing value.

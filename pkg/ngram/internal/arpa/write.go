@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"sync"
 
-	"github.com/shortlist-mt/shortlist/internal/ngram/trie"
 	"github.com/shortlist-mt/shortlist/internal/parallel"
+	"github.com/shortlist-mt/shortlist/pkg/ngram/internal/trie"
 )
 
 // Write writes t as an ARPA file, with tabs between the fields and the n-grams

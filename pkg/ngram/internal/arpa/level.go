@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/shortlist-mt/shortlist/internal/ngram/trie"
 	"github.com/shortlist-mt/shortlist/internal/parallel"
+	"github.com/shortlist-mt/shortlist/pkg/ngram/internal/trie"
 )
 
 func newLevel(size int) trie.Level {

@@ -4,7 +4,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/shortlist-mt/shortlist/internal/network"
+	"github.com/shortlist-mt/shortlist/pkg/nnlm/internal/network"
 )
 
 // A batch is the examples of one step.

@@ -11,9 +11,9 @@ import (
 	"sync/atomic"
 	"unicode/utf8"
 
-	"github.com/shortlist-mt/shortlist/internal/ngram/trie"
 	"github.com/shortlist-mt/shortlist/internal/textio"
 	"github.com/shortlist-mt/shortlist/internal/vocab"
+	"github.com/shortlist-mt/shortlist/pkg/ngram/internal/trie"
 )
 
 const (

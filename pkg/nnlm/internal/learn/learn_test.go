@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/shortlist-mt/shortlist/internal/kernel"
-	"github.com/shortlist-mt/shortlist/internal/network"
+	"github.com/shortlist-mt/shortlist/pkg/nnlm/internal/network"
 )
 
 var (

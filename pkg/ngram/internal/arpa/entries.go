@@ -7,10 +7,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/shortlist-mt/shortlist/internal/ngram/trie"
 	"github.com/shortlist-mt/shortlist/internal/parallel"
 	"github.com/shortlist-mt/shortlist/internal/textio"
 	"github.com/shortlist-mt/shortlist/internal/vocab"
+	"github.com/shortlist-mt/shortlist/pkg/ngram/internal/trie"
 )
 
 // maxRounding is how far above 0 a log probability may be and still count as a

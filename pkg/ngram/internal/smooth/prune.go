@@ -1,6 +1,6 @@
 package smooth
 
-import "github.com/shortlist-mt/shortlist/internal/ngram/trie"
+import "github.com/shortlist-mt/shortlist/pkg/ngram/internal/trie"
 
 // prunedMark stands in place of the log probability of an n-gram to be dropped.
 const prunedMark = 1

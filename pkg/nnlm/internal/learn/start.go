@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/shortlist-mt/shortlist/internal/kernel"
-	"github.com/shortlist-mt/shortlist/internal/network"
+	"github.com/shortlist-mt/shortlist/pkg/nnlm/internal/network"
 )
 
 // Start returns a network with small random weights, whose output biases already

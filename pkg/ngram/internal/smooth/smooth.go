@@ -7,8 +7,8 @@ import (
 
 	"github.com/shortlist-mt/shortlist/internal/corpus"
 	"github.com/shortlist-mt/shortlist/internal/ngram/count"
-	"github.com/shortlist-mt/shortlist/internal/ngram/trie"
 	"github.com/shortlist-mt/shortlist/internal/parallel"
+	"github.com/shortlist-mt/shortlist/pkg/ngram/internal/trie"
 )
 
 // Estimate returns the model of the counts, which it uses up. It leaves out the

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/shortlist-mt/shortlist/internal/kernel"
-	"github.com/shortlist-mt/shortlist/internal/network"
+	"github.com/shortlist-mt/shortlist/pkg/nnlm/internal/network"
 )
 
 // A layer is a network's layer, with what a step needs to pass through it both ways.

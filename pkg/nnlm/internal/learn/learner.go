@@ -7,8 +7,8 @@ import (
 	"math/rand/v2"
 
 	"github.com/shortlist-mt/shortlist/internal/kernel"
-	"github.com/shortlist-mt/shortlist/internal/network"
 	"github.com/shortlist-mt/shortlist/internal/parallel"
+	"github.com/shortlist-mt/shortlist/pkg/nnlm/internal/network"
 )
 
 // Settings say how a Learner learns.

@@ -29,14 +29,14 @@ test:
 
 # The NEON kernels, under Debian's qemu-user.
 test-arm64:
-	GOARCH=arm64 go test -count=1 -exec qemu-aarch64 -run '/neon' ./internal/kernel
+	GOARCH=arm64 go test -count=1 -exec qemu-aarch64 -run '/neon' ./internal/compute/kernel
 
 lint:
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "needs gofmt: $$unformatted"; exit 1; }
 	go vet -tags bench,demo ./...
-	GOARCH=arm64 go vet ./internal/kernel
+	GOARCH=arm64 go vet ./internal/compute/kernel
 	$(STATICCHECK) -tags bench,demo ./...
-	cd internal/kernel/gen && go vet . && $(STATICCHECK) .
+	cd internal/compute/kernel/gen && go vet . && $(STATICCHECK) .
 
 generate:
 	go generate ./...
@@ -122,4 +122,4 @@ khalilov: all
 # The recipes on a one-node Slurm, which this starts and stops. It needs Debian's slurm-wlm and munge.
 .PHONY: test-slurm
 test-slurm: all
-	internal/clitest/slurm/cluster internal/clitest/slurm/check
+	internal/test/clitest/slurm/cluster internal/test/clitest/slurm/check

@@ -15,7 +15,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/shortlist-mt/shortlist/internal/realdata"
+	"github.com/shortlist-mt/shortlist/internal/test/realdata"
 )
 
 // suites is filled by each file's init function.

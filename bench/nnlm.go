@@ -10,8 +10,8 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/shortlist-mt/shortlist/internal/kernel"
-	"github.com/shortlist-mt/shortlist/internal/parallel"
+	"github.com/shortlist-mt/shortlist/internal/compute/kernel"
+	"github.com/shortlist-mt/shortlist/internal/compute/parallel"
 )
 
 // The peers need models in their own formats, so each is reached through a

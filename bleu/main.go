@@ -4,8 +4,8 @@ package main
 import (
 	"math"
 
-	"github.com/shortlist-mt/shortlist/internal/cli"
-	"github.com/shortlist-mt/shortlist/internal/testset"
+	"github.com/shortlist-mt/shortlist/internal/app/cli"
+	"github.com/shortlist-mt/shortlist/internal/app/testset"
 	"github.com/shortlist-mt/shortlist/pkg/metric"
 )
 

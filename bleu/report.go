@@ -5,8 +5,8 @@ import (
 	"math"
 	"strings"
 
-	"github.com/shortlist-mt/shortlist/internal/cli"
-	"github.com/shortlist-mt/shortlist/internal/testset"
+	"github.com/shortlist-mt/shortlist/internal/app/cli"
+	"github.com/shortlist-mt/shortlist/internal/app/testset"
 	"github.com/shortlist-mt/shortlist/pkg/metric"
 )
 

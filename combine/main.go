@@ -2,9 +2,9 @@
 package main
 
 import (
-	"github.com/shortlist-mt/shortlist/internal/cli"
-	"github.com/shortlist-mt/shortlist/internal/filter"
-	"github.com/shortlist-mt/shortlist/internal/rerank"
+	"github.com/shortlist-mt/shortlist/internal/app/cli"
+	"github.com/shortlist-mt/shortlist/internal/app/filter"
+	"github.com/shortlist-mt/shortlist/internal/app/rerank"
 	"github.com/shortlist-mt/shortlist/pkg/weights"
 )
 

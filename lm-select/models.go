@@ -1,7 +1,7 @@
 package main
 
 import (
-	"github.com/shortlist-mt/shortlist/internal/models"
+	"github.com/shortlist-mt/shortlist/internal/app/models"
 	"github.com/shortlist-mt/shortlist/lm-select/internal/selection"
 )
 

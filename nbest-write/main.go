@@ -2,7 +2,7 @@
 package main
 
 import (
-	"github.com/shortlist-mt/shortlist/internal/cli"
+	"github.com/shortlist-mt/shortlist/internal/app/cli"
 	"github.com/shortlist-mt/shortlist/nbest-write/internal/export"
 )
 

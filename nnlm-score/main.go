@@ -4,9 +4,9 @@ package main
 import (
 	"slices"
 
-	"github.com/shortlist-mt/shortlist/internal/cli"
-	"github.com/shortlist-mt/shortlist/internal/kernel"
-	"github.com/shortlist-mt/shortlist/internal/scorer"
+	"github.com/shortlist-mt/shortlist/internal/app/cli"
+	"github.com/shortlist-mt/shortlist/internal/app/scorer"
+	"github.com/shortlist-mt/shortlist/internal/compute/kernel"
 	"github.com/shortlist-mt/shortlist/pkg/ngram"
 	"github.com/shortlist-mt/shortlist/pkg/nnlm"
 )

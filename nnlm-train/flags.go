@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/shortlist-mt/shortlist/internal/atomicfile"
-	"github.com/shortlist-mt/shortlist/internal/cli"
-	"github.com/shortlist-mt/shortlist/internal/textio"
+	"github.com/shortlist-mt/shortlist/internal/app/cli"
+	"github.com/shortlist-mt/shortlist/internal/store/atomicfile"
+	"github.com/shortlist-mt/shortlist/internal/text/textio"
 	"github.com/shortlist-mt/shortlist/pkg/nnlm"
 )
 

@@ -3,8 +3,8 @@ package main
 import (
 	"io"
 
-	"github.com/shortlist-mt/shortlist/internal/atomicfile"
-	"github.com/shortlist-mt/shortlist/internal/cli"
+	"github.com/shortlist-mt/shortlist/internal/app/cli"
+	"github.com/shortlist-mt/shortlist/internal/store/atomicfile"
 )
 
 // An output is written late in a run, but must show at its start that it can be.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/shortlist-mt/shortlist/internal/cli"
+	"github.com/shortlist-mt/shortlist/internal/app/cli"
 	"github.com/shortlist-mt/shortlist/pkg/nnlm"
 )
 

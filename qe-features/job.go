@@ -8,11 +8,11 @@ import (
 	"math"
 	"strings"
 
-	"github.com/shortlist-mt/shortlist/internal/cli"
-	"github.com/shortlist-mt/shortlist/internal/filter"
-	"github.com/shortlist-mt/shortlist/internal/qe/stamp"
-	"github.com/shortlist-mt/shortlist/internal/signs"
-	"github.com/shortlist-mt/shortlist/internal/textio"
+	"github.com/shortlist-mt/shortlist/internal/app/cli"
+	"github.com/shortlist-mt/shortlist/internal/app/filter"
+	"github.com/shortlist-mt/shortlist/internal/format/stamp"
+	"github.com/shortlist-mt/shortlist/internal/text/signs"
+	"github.com/shortlist-mt/shortlist/internal/text/textio"
 	"github.com/shortlist-mt/shortlist/pkg/qe"
 	"github.com/shortlist-mt/shortlist/pkg/record"
 )

@@ -4,7 +4,7 @@ package main
 import (
 	"cmp"
 
-	"github.com/shortlist-mt/shortlist/internal/cli"
+	"github.com/shortlist-mt/shortlist/internal/app/cli"
 	"github.com/shortlist-mt/shortlist/pkg/ngram"
 	"github.com/shortlist-mt/shortlist/pkg/qe"
 )

@@ -2,8 +2,8 @@
 package main
 
 import (
-	"github.com/shortlist-mt/shortlist/internal/cli"
-	"github.com/shortlist-mt/shortlist/internal/qe/dataset"
+	"github.com/shortlist-mt/shortlist/internal/app/cli"
+	"github.com/shortlist-mt/shortlist/internal/app/dataset"
 	"github.com/shortlist-mt/shortlist/pkg/qe"
 )
 

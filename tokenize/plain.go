@@ -3,9 +3,9 @@ package main
 import (
 	"fmt"
 
-	"github.com/shortlist-mt/shortlist/internal/filter"
-	"github.com/shortlist-mt/shortlist/internal/signs"
-	"github.com/shortlist-mt/shortlist/internal/tokenizer"
+	"github.com/shortlist-mt/shortlist/internal/app/filter"
+	"github.com/shortlist-mt/shortlist/internal/text/signs"
+	"github.com/shortlist-mt/shortlist/internal/text/tokenizer"
 )
 
 func sampleOf(b *filter.Batch) (sample signs.Sample) {

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/shortlist-mt/shortlist/internal/cli"
-	"github.com/shortlist-mt/shortlist/internal/rerank"
-	"github.com/shortlist-mt/shortlist/internal/testset"
-	"github.com/shortlist-mt/shortlist/internal/textio"
+	"github.com/shortlist-mt/shortlist/internal/app/cli"
+	"github.com/shortlist-mt/shortlist/internal/app/rerank"
+	"github.com/shortlist-mt/shortlist/internal/app/testset"
+	"github.com/shortlist-mt/shortlist/internal/text/textio"
 	"github.com/shortlist-mt/shortlist/pkg/tune"
 	"github.com/shortlist-mt/shortlist/pkg/weights"
 )

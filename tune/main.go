@@ -5,9 +5,9 @@ import (
 	"runtime/debug"
 	"slices"
 
-	"github.com/shortlist-mt/shortlist/internal/cli"
-	"github.com/shortlist-mt/shortlist/internal/rerank"
-	"github.com/shortlist-mt/shortlist/internal/testset"
+	"github.com/shortlist-mt/shortlist/internal/app/cli"
+	"github.com/shortlist-mt/shortlist/internal/app/rerank"
+	"github.com/shortlist-mt/shortlist/internal/app/testset"
 )
 
 var help = cli.Help{

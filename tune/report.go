@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/shortlist-mt/shortlist/internal/testset"
+	"github.com/shortlist-mt/shortlist/internal/app/testset"
 	"github.com/shortlist-mt/shortlist/pkg/tune"
 	"github.com/shortlist-mt/shortlist/pkg/weights"
 )

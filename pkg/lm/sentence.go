@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/shortlist-mt/shortlist/internal/textio"
+	"github.com/shortlist-mt/shortlist/internal/text/textio"
 )
 
 // A Sentence is what a model scores. Most models read only its text.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/shortlist-mt/shortlist/internal/textio"
+	"github.com/shortlist-mt/shortlist/internal/text/textio"
 	"github.com/shortlist-mt/shortlist/pkg/metric/internal/wordnet"
 )
 

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/shortlist-mt/shortlist/internal/realdata"
-	"github.com/shortlist-mt/shortlist/internal/textio"
+	"github.com/shortlist-mt/shortlist/internal/test/realdata"
+	"github.com/shortlist-mt/shortlist/internal/text/textio"
 	"github.com/shortlist-mt/shortlist/pkg/metric"
 )
 

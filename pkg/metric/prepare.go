@@ -7,7 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/shortlist-mt/shortlist/internal/casing"
+	"github.com/shortlist-mt/shortlist/internal/text/casing"
 )
 
 // A preparation is what happens to a text before it is compared.

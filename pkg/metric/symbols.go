@@ -5,7 +5,7 @@ import (
 	"sync"
 	"unicode"
 
-	"github.com/shortlist-mt/shortlist/internal/textio"
+	"github.com/shortlist-mt/shortlist/internal/text/textio"
 )
 
 // A symbol is a character, or the hash of a word or of an n-gram. Comparing

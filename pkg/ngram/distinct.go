@@ -4,8 +4,8 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/shortlist-mt/shortlist/internal/corpus"
-	"github.com/shortlist-mt/shortlist/internal/vocab"
+	"github.com/shortlist-mt/shortlist/internal/text/corpus"
+	"github.com/shortlist-mt/shortlist/internal/text/vocab"
 )
 
 // distinct numbers the different n-grams of some sentences.

@@ -4,7 +4,7 @@ import (
 	"math"
 	"sync/atomic"
 
-	"github.com/shortlist-mt/shortlist/internal/corpus"
+	"github.com/shortlist-mt/shortlist/internal/text/corpus"
 	"github.com/shortlist-mt/shortlist/pkg/ngram/internal/trie"
 )
 

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/shortlist-mt/shortlist/internal/corpus"
-	"github.com/shortlist-mt/shortlist/internal/ngram/count"
+	"github.com/shortlist-mt/shortlist/internal/text/corpus"
+	"github.com/shortlist-mt/shortlist/internal/text/count"
 	"github.com/shortlist-mt/shortlist/pkg/ngram/internal/smooth"
 	"github.com/shortlist-mt/shortlist/pkg/ngram/internal/trie"
 )

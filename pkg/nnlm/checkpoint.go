@@ -10,10 +10,10 @@ import (
 	"os"
 	"time"
 
-	"github.com/shortlist-mt/shortlist/internal/atomicfile"
-	"github.com/shortlist-mt/shortlist/internal/mapped"
-	"github.com/shortlist-mt/shortlist/internal/safetensors"
-	"github.com/shortlist-mt/shortlist/internal/textio"
+	"github.com/shortlist-mt/shortlist/internal/store/atomicfile"
+	"github.com/shortlist-mt/shortlist/internal/store/mapped"
+	"github.com/shortlist-mt/shortlist/internal/store/safetensors"
+	"github.com/shortlist-mt/shortlist/internal/text/textio"
 	"github.com/shortlist-mt/shortlist/pkg/nnlm/internal/learn"
 	"github.com/shortlist-mt/shortlist/pkg/nnlm/internal/network"
 )

@@ -10,8 +10,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/shortlist-mt/shortlist/internal/mapped"
-	"github.com/shortlist-mt/shortlist/internal/safetensors"
+	"github.com/shortlist-mt/shortlist/internal/store/mapped"
+	"github.com/shortlist-mt/shortlist/internal/store/safetensors"
 	"github.com/shortlist-mt/shortlist/pkg/nnlm/internal/network"
 )
 

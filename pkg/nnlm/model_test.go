@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/shortlist-mt/shortlist/internal/safetensors"
-	"github.com/shortlist-mt/shortlist/internal/textio"
+	"github.com/shortlist-mt/shortlist/internal/store/safetensors"
+	"github.com/shortlist-mt/shortlist/internal/text/textio"
 	"github.com/shortlist-mt/shortlist/pkg/lm"
 )
 

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/shortlist-mt/shortlist/internal/kernel"
-	"github.com/shortlist-mt/shortlist/internal/parallel"
-	"github.com/shortlist-mt/shortlist/internal/vocab"
+	"github.com/shortlist-mt/shortlist/internal/compute/kernel"
+	"github.com/shortlist-mt/shortlist/internal/compute/parallel"
+	"github.com/shortlist-mt/shortlist/internal/text/vocab"
 	"github.com/shortlist-mt/shortlist/pkg/lm"
 	"github.com/shortlist-mt/shortlist/pkg/nnlm/internal/network"
 )

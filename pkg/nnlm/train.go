@@ -10,7 +10,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/shortlist-mt/shortlist/internal/kernel"
+	"github.com/shortlist-mt/shortlist/internal/compute/kernel"
 	"github.com/shortlist-mt/shortlist/pkg/nnlm/internal/learn"
 	"github.com/shortlist-mt/shortlist/pkg/nnlm/internal/network"
 )

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/shortlist-mt/shortlist/internal/safetensors"
-	"github.com/shortlist-mt/shortlist/internal/vocab"
+	"github.com/shortlist-mt/shortlist/internal/store/safetensors"
+	"github.com/shortlist-mt/shortlist/internal/text/vocab"
 	"github.com/shortlist-mt/shortlist/pkg/nnlm/internal/network"
 )
 

@@ -3,8 +3,8 @@ package qe
 import (
 	"slices"
 
-	"github.com/shortlist-mt/shortlist/internal/corpus"
-	"github.com/shortlist-mt/shortlist/internal/ngram/count"
+	"github.com/shortlist-mt/shortlist/internal/text/corpus"
+	"github.com/shortlist-mt/shortlist/internal/text/count"
 )
 
 const (

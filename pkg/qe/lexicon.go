@@ -5,9 +5,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/shortlist-mt/shortlist/internal/casing"
-	"github.com/shortlist-mt/shortlist/internal/corpus"
-	"github.com/shortlist-mt/shortlist/internal/textio"
+	"github.com/shortlist-mt/shortlist/internal/text/casing"
+	"github.com/shortlist-mt/shortlist/internal/text/corpus"
+	"github.com/shortlist-mt/shortlist/internal/text/textio"
 	"github.com/shortlist-mt/shortlist/pkg/qe/internal/model1"
 	"github.com/shortlist-mt/shortlist/pkg/record"
 )

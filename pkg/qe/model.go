@@ -11,8 +11,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/shortlist-mt/shortlist/internal/mapped"
-	"github.com/shortlist-mt/shortlist/internal/textio"
+	"github.com/shortlist-mt/shortlist/internal/store/mapped"
+	"github.com/shortlist-mt/shortlist/internal/text/textio"
 	"github.com/shortlist-mt/shortlist/pkg/qe/internal/sections"
 	"github.com/shortlist-mt/shortlist/pkg/qe/internal/svr"
 )

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/shortlist-mt/shortlist/internal/casing"
-	"github.com/shortlist-mt/shortlist/internal/signs"
+	"github.com/shortlist-mt/shortlist/internal/text/casing"
+	"github.com/shortlist-mt/shortlist/internal/text/signs"
 	"github.com/shortlist-mt/shortlist/pkg/lm"
 	"github.com/shortlist-mt/shortlist/pkg/ngram"
 )

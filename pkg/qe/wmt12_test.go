@@ -9,10 +9,10 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/shortlist-mt/shortlist/internal/realdata"
-	"github.com/shortlist-mt/shortlist/internal/table"
-	"github.com/shortlist-mt/shortlist/internal/textio"
-	"github.com/shortlist-mt/shortlist/internal/tokenizer"
+	"github.com/shortlist-mt/shortlist/internal/format/table"
+	"github.com/shortlist-mt/shortlist/internal/test/realdata"
+	"github.com/shortlist-mt/shortlist/internal/text/textio"
+	"github.com/shortlist-mt/shortlist/internal/text/tokenizer"
 )
 
 func readReal[T any](t *testing.T, read func(string) (T, error), name string) T {

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/shortlist-mt/shortlist/internal/decimal"
+	"github.com/shortlist-mt/shortlist/internal/text/decimal"
 )
 
 // A Number is a finite value that remembers how it was written, so that it

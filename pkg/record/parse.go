@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/shortlist-mt/shortlist/internal/jsontext"
+	"github.com/shortlist-mt/shortlist/internal/text/jsontext"
 )
 
 // A Parser reads records from lines of JSON. The zero value is ready to use.

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/shortlist-mt/shortlist/internal/jsontext"
+	"github.com/shortlist-mt/shortlist/internal/text/jsontext"
 )
 
 const full = `{"id":"utt-A","text":"a \"b\" \\ ü\t","features":{"LM0":-3.50,"TM":[1e-7,0],"One":[2]},"score":-0,"total":1E+2,` +

@@ -3,7 +3,7 @@ package record
 import (
 	"strconv"
 
-	"github.com/shortlist-mt/shortlist/internal/bytewise"
+	"github.com/shortlist-mt/shortlist/internal/compute/bytewise"
 )
 
 // AppendJSON appends the record as one line of JSON, newline included.

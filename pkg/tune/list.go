@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/shortlist-mt/shortlist/internal/kernel"
+	"github.com/shortlist-mt/shortlist/internal/compute/kernel"
 )
 
 // addScaled adds factor times x to y.

@@ -15,7 +15,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/shortlist-mt/shortlist/internal/textio"
+	"github.com/shortlist-mt/shortlist/internal/text/textio"
 	"github.com/shortlist-mt/shortlist/pkg/metric"
 	"github.com/shortlist-mt/shortlist/pkg/record"
 	"github.com/shortlist-mt/shortlist/pkg/weights"

@@ -10,7 +10,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/shortlist-mt/shortlist/internal/parallel"
+	"github.com/shortlist-mt/shortlist/internal/compute/parallel"
 	"github.com/shortlist-mt/shortlist/pkg/metric"
 	"github.com/shortlist-mt/shortlist/pkg/weights"
 )

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/shortlist-mt/shortlist/internal/textio"
+	"github.com/shortlist-mt/shortlist/internal/text/textio"
 )
 
 // Moses does not tune these kinds of feature unless it is told to. Nor does it tune UnknownWordPenalty.

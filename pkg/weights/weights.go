@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/shortlist-mt/shortlist/internal/textio"
+	"github.com/shortlist-mt/shortlist/internal/text/textio"
 )
 
 // These can be weighted like features, on a record that has no feature of the name.

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/shortlist-mt/shortlist/internal/filter"
+	"github.com/shortlist-mt/shortlist/internal/app/filter"
 	"github.com/shortlist-mt/shortlist/pkg/lm"
 )
 

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/shortlist-mt/shortlist/internal/filter"
+	"github.com/shortlist-mt/shortlist/internal/app/filter"
 	"github.com/shortlist-mt/shortlist/pkg/lm"
 )
 

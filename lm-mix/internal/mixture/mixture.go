@@ -3,8 +3,8 @@ package mixture
 import (
 	"slices"
 
-	"github.com/shortlist-mt/shortlist/internal/filter"
-	"github.com/shortlist-mt/shortlist/internal/scorer"
+	"github.com/shortlist-mt/shortlist/internal/app/filter"
+	"github.com/shortlist-mt/shortlist/internal/app/scorer"
 	"github.com/shortlist-mt/shortlist/pkg/lm"
 	"github.com/shortlist-mt/shortlist/pkg/record"
 )

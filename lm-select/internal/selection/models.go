@@ -8,8 +8,8 @@ import (
 	"fmt"
 	"hash/fnv"
 
-	"github.com/shortlist-mt/shortlist/internal/parallel"
-	"github.com/shortlist-mt/shortlist/internal/signs"
+	"github.com/shortlist-mt/shortlist/internal/compute/parallel"
+	"github.com/shortlist-mt/shortlist/internal/text/signs"
 	"github.com/shortlist-mt/shortlist/pkg/lm"
 )
 

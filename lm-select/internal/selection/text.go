@@ -3,9 +3,9 @@ package selection
 import (
 	"iter"
 
-	"github.com/shortlist-mt/shortlist/internal/parallel"
-	"github.com/shortlist-mt/shortlist/internal/signs"
-	"github.com/shortlist-mt/shortlist/internal/textio"
+	"github.com/shortlist-mt/shortlist/internal/compute/parallel"
+	"github.com/shortlist-mt/shortlist/internal/text/signs"
+	"github.com/shortlist-mt/shortlist/internal/text/textio"
 )
 
 // A Text is the lines of one file after another.

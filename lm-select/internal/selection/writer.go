@@ -7,7 +7,7 @@ import (
 	"io"
 	"iter"
 
-	"github.com/shortlist-mt/shortlist/internal/textio"
+	"github.com/shortlist-mt/shortlist/internal/text/textio"
 )
 
 // A Writer writes the lines that are kept, and perhaps their translations.

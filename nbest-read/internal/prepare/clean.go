@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/shortlist-mt/shortlist/internal/nbest"
-	"github.com/shortlist-mt/shortlist/internal/textio"
-	"github.com/shortlist-mt/shortlist/internal/tokenizer"
+	"github.com/shortlist-mt/shortlist/internal/format/nbest"
+	"github.com/shortlist-mt/shortlist/internal/text/textio"
+	"github.com/shortlist-mt/shortlist/internal/text/tokenizer"
 )
 
 // The values of --join-subwords.

@@ -3,9 +3,9 @@ package prepare
 import (
 	"iter"
 
-	"github.com/shortlist-mt/shortlist/internal/nbest"
-	"github.com/shortlist-mt/shortlist/internal/table"
-	"github.com/shortlist-mt/shortlist/internal/textio"
+	"github.com/shortlist-mt/shortlist/internal/format/nbest"
+	"github.com/shortlist-mt/shortlist/internal/format/table"
+	"github.com/shortlist-mt/shortlist/internal/text/textio"
 )
 
 // withScores adds a feature from a file that has a number for each record.

@@ -1,6 +1,6 @@
 package prepare
 
-import "github.com/shortlist-mt/shortlist/internal/nbest"
+import "github.com/shortlist-mt/shortlist/internal/format/nbest"
 
 // newUniquer returns a function that drops the hypotheses that a list already has.
 func newUniquer() func(*nbest.List) error {

@@ -1,7 +1,7 @@
 package prepare
 
 import (
-	"github.com/shortlist-mt/shortlist/internal/nbest"
+	"github.com/shortlist-mt/shortlist/internal/format/nbest"
 	"github.com/shortlist-mt/shortlist/pkg/weights"
 )
 

@@ -9,8 +9,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/shortlist-mt/shortlist/internal/testset"
-	"github.com/shortlist-mt/shortlist/internal/textio"
+	"github.com/shortlist-mt/shortlist/internal/app/testset"
+	"github.com/shortlist-mt/shortlist/internal/text/textio"
 )
 
 // A Pair names two outputs for one test set, each as [LABEL=]FILE.

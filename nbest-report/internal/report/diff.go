@@ -3,7 +3,7 @@ package report
 import (
 	"strings"
 
-	"github.com/shortlist-mt/shortlist/internal/textio"
+	"github.com/shortlist-mt/shortlist/internal/text/textio"
 )
 
 // A span is a run of words that two sentences share, or that only one has.

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/shortlist-mt/shortlist/internal/textio"
+	"github.com/shortlist-mt/shortlist/internal/text/textio"
 )
 
 const expected = "expected the JSON of bleu, tune, nnlm-train --log, a scorer's --perplexity, " +

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/shortlist-mt/shortlist/internal/textio"
+	"github.com/shortlist-mt/shortlist/internal/text/textio"
 )
 
 // A Synset is one meaning: its offset in a data file, and its part of speech.

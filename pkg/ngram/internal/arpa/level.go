@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/shortlist-mt/shortlist/internal/parallel"
+	"github.com/shortlist-mt/shortlist/internal/compute/parallel"
 	"github.com/shortlist-mt/shortlist/pkg/ngram/internal/trie"
 )
 

@@ -11,8 +11,8 @@ import (
 	"sync/atomic"
 	"unicode/utf8"
 
-	"github.com/shortlist-mt/shortlist/internal/textio"
-	"github.com/shortlist-mt/shortlist/internal/vocab"
+	"github.com/shortlist-mt/shortlist/internal/text/textio"
+	"github.com/shortlist-mt/shortlist/internal/text/vocab"
 	"github.com/shortlist-mt/shortlist/pkg/ngram/internal/trie"
 )
 

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/shortlist-mt/shortlist/internal/corpus"
-	"github.com/shortlist-mt/shortlist/internal/vocab"
+	"github.com/shortlist-mt/shortlist/internal/text/corpus"
+	"github.com/shortlist-mt/shortlist/internal/text/vocab"
 )
 
 // unknownLogProb prices unknown words in a model without <unk>, as KenLM does.

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"sync"
 
-	"github.com/shortlist-mt/shortlist/internal/parallel"
+	"github.com/shortlist-mt/shortlist/internal/compute/parallel"
 	"github.com/shortlist-mt/shortlist/pkg/ngram/internal/trie"
 )
 

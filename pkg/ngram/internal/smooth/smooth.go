@@ -5,9 +5,9 @@ import (
 	"cmp"
 	"math"
 
-	"github.com/shortlist-mt/shortlist/internal/corpus"
-	"github.com/shortlist-mt/shortlist/internal/ngram/count"
-	"github.com/shortlist-mt/shortlist/internal/parallel"
+	"github.com/shortlist-mt/shortlist/internal/compute/parallel"
+	"github.com/shortlist-mt/shortlist/internal/text/corpus"
+	"github.com/shortlist-mt/shortlist/internal/text/count"
 	"github.com/shortlist-mt/shortlist/pkg/ngram/internal/trie"
 )
 

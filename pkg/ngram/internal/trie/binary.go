@@ -12,9 +12,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/shortlist-mt/shortlist/internal/corpus"
-	"github.com/shortlist-mt/shortlist/internal/mapped"
-	"github.com/shortlist-mt/shortlist/internal/parallel"
+	"github.com/shortlist-mt/shortlist/internal/compute/parallel"
+	"github.com/shortlist-mt/shortlist/internal/store/mapped"
+	"github.com/shortlist-mt/shortlist/internal/text/corpus"
 )
 
 // Magic begins a binary file. After it come little-endian 32-bit values:

@@ -3,7 +3,7 @@ package learn
 import (
 	"slices"
 
-	"github.com/shortlist-mt/shortlist/internal/kernel"
+	"github.com/shortlist-mt/shortlist/internal/compute/kernel"
 	"github.com/shortlist-mt/shortlist/pkg/nnlm/internal/network"
 )
 

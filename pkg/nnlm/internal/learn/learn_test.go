@@ -9,7 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/shortlist-mt/shortlist/internal/kernel"
+	"github.com/shortlist-mt/shortlist/internal/compute/kernel"
 	"github.com/shortlist-mt/shortlist/pkg/nnlm/internal/network"
 )
 

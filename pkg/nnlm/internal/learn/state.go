@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/shortlist-mt/shortlist/internal/safetensors"
+	"github.com/shortlist-mt/shortlist/internal/store/safetensors"
 )
 
 // Save adds the weights and the optimiser's memory to a file, without copying them.

@@ -3,7 +3,7 @@ package learn
 import (
 	"math"
 
-	"github.com/shortlist-mt/shortlist/internal/kernel"
+	"github.com/shortlist-mt/shortlist/internal/compute/kernel"
 )
 
 // A table is parameters under a sparse form of Adam. It keeps one mean square

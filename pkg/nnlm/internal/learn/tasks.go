@@ -3,8 +3,8 @@ package learn
 import (
 	"sync/atomic"
 
-	"github.com/shortlist-mt/shortlist/internal/kernel"
-	"github.com/shortlist-mt/shortlist/internal/parallel"
+	"github.com/shortlist-mt/shortlist/internal/compute/kernel"
+	"github.com/shortlist-mt/shortlist/internal/compute/parallel"
 )
 
 // each shares n tasks among the threads, each of which has its own scratch matrix.

@@ -3,7 +3,7 @@ package network
 import (
 	"slices"
 
-	"github.com/shortlist-mt/shortlist/internal/kernel"
+	"github.com/shortlist-mt/shortlist/internal/compute/kernel"
 )
 
 // An Evaluator scores n-grams under one network, from any number of goroutines.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/shortlist-mt/shortlist/internal/kernel"
+	"github.com/shortlist-mt/shortlist/internal/compute/kernel"
 )
 
 // A foldedLayer is the projection and the first layer in one. Both are linear,

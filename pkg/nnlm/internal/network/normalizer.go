@@ -3,7 +3,7 @@ package network
 import (
 	"math"
 
-	"github.com/shortlist-mt/shortlist/internal/kernel"
+	"github.com/shortlist-mt/shortlist/internal/compute/kernel"
 )
 
 // A Normalizer prepares the sum over a network's outputs, from first on.

@@ -3,8 +3,8 @@ package network
 import (
 	"fmt"
 
-	"github.com/shortlist-mt/shortlist/internal/kernel"
-	"github.com/shortlist-mt/shortlist/internal/safetensors"
+	"github.com/shortlist-mt/shortlist/internal/compute/kernel"
+	"github.com/shortlist-mt/shortlist/internal/store/safetensors"
 )
 
 // MaxOrder bounds the order, and with it the scratch space that a file can claim.

@@ -8,7 +8,7 @@ package model1
 import (
 	"sync/atomic"
 
-	"github.com/shortlist-mt/shortlist/internal/parallel"
+	"github.com/shortlist-mt/shortlist/internal/compute/parallel"
 )
 
 // A Row has the target words that share a sentence with one source word.

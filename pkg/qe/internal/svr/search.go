@@ -5,7 +5,7 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/shortlist-mt/shortlist/internal/parallel"
+	"github.com/shortlist-mt/shortlist/internal/compute/parallel"
 )
 
 // A Grid stands for every combination of its values.

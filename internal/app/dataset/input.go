@@ -1,0 +1,212 @@
+// Package dataset is what qe-train and qe-score share: it brings records,
+// feature tables and labels together, row by row.
+package dataset
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/shortlist-mt/shortlist/internal/app/cli"
+	"github.com/shortlist-mt/shortlist/internal/app/filter"
+	"github.com/shortlist-mt/shortlist/internal/app/testset"
+	"github.com/shortlist-mt/shortlist/internal/format/table"
+	"github.com/shortlist-mt/shortlist/pkg/record"
+)
+
+// An Input is the rows that a command line names.
+type Input struct {
+	cmd        *cli.Command
+	references *testset.Set
+
+	tablePaths            []string
+	labelPath, postEdited string
+	options               table.Options
+
+	tables  []*table.Table
+	columns []column       // of all the tables, side by side
+	labels  *table.Numbers // from labelPath
+	metric  string         // that computes the labels instead
+}
+
+// A Row is one hypothesis. It is only valid while it is visited.
+type Row struct {
+	Record    *record.Record // an empty one if there are only tables
+	Number    int            // from 0
+	Label     float64
+	StartList bool
+}
+
+// New adds the flags for tables and labels to cmd.
+func New(cmd *cli.Command) *Input {
+	in := &Input{cmd: cmd}
+	cmd.Flags.StringArrayVar(&in.tablePaths, "table", nil, "read features from the table in `FILE`; "+
+		"several tables, and records if named, are joined row by row")
+	cmd.Flags.StringVar(&in.labelPath, "labels", "", "read a label for each row from `FILE`, one a line")
+	cmd.Flags.StringVar(&in.postEdited, "post-edits", "",
+		"label each record with its HTER, from 0 to 1, against the post-edits in `FILE`")
+	cmd.Flags.StringVar(&in.options.Header, "header", "",
+		"say `yes|no`: whether a table's first line is a header, where it has numbers")
+	cmd.Flags.StringVar(&in.options.DecimalMark, "decimal-mark", "",
+		"take the `point|comma` for the decimal mark, where a file leaves 1.100 or 1,100 open")
+	in.references = testset.New(cmd)
+	cmd.Flags.Lookup("ref").Usage = "label each record with its METEOR, from 0 to 1, " +
+		"against the references in `FILE`; repeat for several"
+	return in
+}
+
+// Labelled reports whether the command line names any kind of label.
+func (in *Input) Labelled() bool { return in.labelKinds() > 0 }
+
+func (in *Input) labelKinds() (kinds int) {
+	for _, flag := range []string{"labels", "post-edits", "ref"} {
+		if in.cmd.Flags.Changed(flag) {
+			kinds++
+		}
+	}
+	return kinds
+}
+
+// Open reads the tables and the labels.
+func (in *Input) Open() (err error) {
+	flags := in.cmd.Flags
+	if in.labelKinds() > 1 {
+		return cli.Usagef("give only one of --labels, --post-edits and --ref")
+	}
+	if !slices.Contains([]string{"", "yes", "no"}, in.options.Header) {
+		return cli.Usagef("--header must be yes or no, not %q", in.options.Header)
+	}
+	if !slices.Contains([]string{"", "point", "comma"}, in.options.DecimalMark) {
+		return cli.Usagef("--decimal-mark must be point or comma, not %q", in.options.DecimalMark)
+	}
+	switch {
+	case flags.Changed("labels"):
+		in.labels, err = table.ReadNumbers(in.labelPath, in.options)
+	case flags.Changed("ref"):
+		in.metric = "meteor"
+		err = in.references.Open(in.metric)
+	case flags.Changed("post-edits"):
+		in.references.Role = "post-edits"
+		in.metric = "ter"
+		if err = flags.Lookup("ref").Value.Set(in.postEdited); err == nil {
+			err = in.references.Open(in.metric)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return in.readTables()
+}
+
+// hasRecords reports whether there is anything to read beside tables.
+func (in *Input) hasRecords() bool {
+	return len(in.tables) == 0 || in.cmd.Flags.NArg() > 0 || in.metric != ""
+}
+
+// Each visits the rows in order. It fails unless records, tables and labels have as many.
+func (in *Input) Each(visit func(Row) error) error {
+	rows, available := 0, math.MaxInt
+	for _, t := range in.tables {
+		available = min(available, t.Len())
+	}
+	if in.labels != nil {
+		available = min(available, len(in.labels.Values))
+	}
+	keyed := slices.ContainsFunc(in.joined(), func(t *table.Table) bool { return t.Keys != nil })
+	var ids []string
+	join := func(row Row) error {
+		row.Number = rows
+		if rows++; rows > available {
+			return nil // but go on counting, for the message
+		}
+		if keyed && in.hasRecords() {
+			ids = append(ids, strings.Clone(row.Record.ID.String()))
+		}
+		if in.labels != nil {
+			row.Label = in.labels.Values[row.Number]
+		}
+		return visit(row)
+	}
+	var err error
+	switch {
+	case in.metric != "":
+		err = in.eachMeasured(join)
+	case in.hasRecords():
+		err = in.eachRecord(join)
+	default:
+		err = in.eachTableRow(join)
+	}
+	if err != nil {
+		return err
+	}
+	if err := in.checkCounts(rows); err != nil {
+		return err
+	}
+	return in.checkKeys(ids)
+}
+
+func (in *Input) eachTableRow(visit func(Row) error) error {
+	first := in.tables[0]
+	if err := in.checkCounts(first.Len()); err != nil {
+		return err
+	}
+	for i := range first.Len() {
+		if err := visit(Row{Record: &record.Record{ID: record.LineID(i)}, StartList: true}); err != nil {
+			return fmt.Errorf("%s:%d: %w", first.File, first.Line(i), err)
+		}
+	}
+	return nil
+}
+
+func (in *Input) eachRecord(visit func(Row) error) error {
+	collect := func(b *filter.Batch) error {
+		for first, list := range b.Lists() {
+			for i := range list {
+				if err := visit(Row{Record: &list[i], StartList: i == 0}); err != nil {
+					return b.Errorf(first+i, "%w", err)
+				}
+			}
+		}
+		return nil
+	}
+	return in.references.Loop().Run(func() filter.Stage { return filter.Stage{Collect: collect} })
+}
+
+// eachMeasured labels the records with the metric. As in the shared tasks, HTER stops at 1.
+func (in *Input) eachMeasured(visit func(Row) error) error {
+	return in.references.Read(in.cmd.Inputs(), math.MaxInt, func(list *testset.List) error {
+		m := in.references.Metrics[0]
+		for i := range list.Records {
+			score := m.SentenceScore(list.Stats[0][i*m.Size():][:m.Size()])
+			if err := visit(Row{Record: &list.Records[i], Label: min(score/100, 1), StartList: i == 0}); err != nil {
+				return list.Errorf(i, "%w", err)
+			}
+		}
+		return nil
+	})
+}
+
+func (in *Input) checkCounts(rows int) error {
+	if rows == 0 && in.Labelled() {
+		return errors.New("the input is empty")
+	}
+	const remedy = "check that they belong together, and that any header has words in it, not numbers"
+	name := "the input"
+	if !in.hasRecords() {
+		name = in.tables[0].File
+	} else if in.cmd.Flags.NArg() > 0 {
+		name = strings.Join(in.cmd.Inputs(), ", ")
+	}
+	for _, t := range in.tables {
+		if t.Len() != rows {
+			return fmt.Errorf("%s has %d rows, but %s has %d; %s", name, rows, t.File, t.Len(), remedy)
+		}
+	}
+	if in.labels != nil && len(in.labels.Values) != rows {
+		return fmt.Errorf("%s has %d rows, but %s has %d labels; %s", name, rows, in.labelPath,
+			len(in.labels.Values), remedy)
+	}
+	return nil
+}

@@ -1,0 +1,96 @@
+package filter
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/shortlist-mt/shortlist/internal/format/nbest"
+	"github.com/shortlist-mt/shortlist/internal/text/textio"
+	"github.com/shortlist-mt/shortlist/pkg/record"
+)
+
+// A Batch is some whole lists from one file. Its memory is used again for a
+// later batch, so a stage copies the slices that it wants to keep, and moves
+// records only by swapping them.
+type Batch struct {
+	Records []record.Record
+	Out     []byte // what to write for this batch
+	File    string
+	Form    Form
+
+	lines  []int // where each record was read
+	starts []listStart
+	list   nbest.List
+	json   record.Parser
+}
+
+type listStart struct {
+	index int
+	id    record.ID
+}
+
+// Lists yields each list as it was read, with the index of its first record.
+func (b *Batch) Lists() iter.Seq2[int, []record.Record] {
+	return func(yield func(int, []record.Record) bool) {
+		for i, start := range b.starts {
+			end := len(b.lines)
+			if i+1 < len(b.starts) {
+				end = b.starts[i+1].index
+			}
+			if !yield(start.index, b.Records[start.index:end:end]) {
+				return
+			}
+		}
+	}
+}
+
+// EachList calls use with each list as it was read, until an error.
+func (b *Batch) EachList(use func(*nbest.List) error) error {
+	for first, records := range b.Lists() {
+		b.list = nbest.List{Records: records, File: b.File, Lines: b.lines[first : first+len(records)]}
+		if err := use(&b.list); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Line returns the number of the line that record i was read from.
+func (b *Batch) Line(i int) int { return b.lines[i] }
+
+// Errorf returns an error that points at the line of record i.
+func (b *Batch) Errorf(i int, format string, args ...any) error {
+	return textio.LineErrorf(b.File, b.lines[i], format, args...)
+}
+
+// WriteRecords appends all the records to Out.
+func (b *Batch) WriteRecords() {
+	for i := range b.Records {
+		b.Out = b.Records[i].AppendJSON(b.Out)
+	}
+}
+
+func (b *Batch) parse(c *chunk, maxListSize int) error {
+	b.File, b.Form, b.lines = c.file, c.syntax.form, c.numbers
+	b.Out, b.starts = b.Out[:0], b.starts[:0]
+	b.Records = slices.Grow(b.Records[:0], len(c.lines))[:len(c.lines)]
+	for i, line := range c.lines {
+		r := &b.Records[i]
+		if err := c.syntax.parse(&b.json, line, c.recordsBefore+i, r); err != nil {
+			return b.Errorf(i, "%w", err)
+		}
+		if i == 0 || r.ID != b.Records[i-1].ID {
+			b.starts = append(b.starts, listStart{i, r.ID})
+			continue
+		}
+		if i-b.starts[len(b.starts)-1].index >= maxListSize {
+			return b.Errorf(i, "%w", nbest.TooLong(maxListSize))
+		}
+		if b.Form == Moses {
+			if err := c.syntax.layout.CheckOrder(&b.Records[i-1], r); err != nil {
+				return b.Errorf(i, "%w", err)
+			}
+		}
+	}
+	return c.err
+}

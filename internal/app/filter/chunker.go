@@ -1,0 +1,246 @@
+package filter
+
+import (
+	"slices"
+	"sort"
+	"time"
+
+	"github.com/shortlist-mt/shortlist/internal/format/nbest"
+	"github.com/shortlist-mt/shortlist/internal/text/textio"
+	"github.com/shortlist-mt/shortlist/pkg/record"
+)
+
+const (
+	// Chunks start small, so that a short input is still shared among the
+	// workers, and grow to a size whose records stay in the cache.
+	firstChunkBytes = 16 << 10
+	maxChunkBytes   = 256 << 10
+
+	// lineCost counts a line's record into its size, which bounds a chunk of empty sentences.
+	lineCost = 32
+
+	// After this long without input, the lists that are complete go ahead.
+	patience = 100 * time.Millisecond
+
+	// A list may have so many hypotheses, and for each of those so many bytes.
+	defaultMaxListSize = 200_000
+	bytesPerHypothesis = 1000
+
+	// A list of this size may be why the memory ran out.
+	largeListBytes = 4 << 20
+)
+
+// A chunk is the lines of some whole lists, on their way to a worker.
+type chunk struct {
+	lines         []string // one for each record
+	numbers       []int    // of those lines in the file
+	file          string
+	syntax        syntax
+	recordsBefore int   // in all files, to number plain text
+	offset        int64 // bytes read so far, in all files
+	err           error // what stopped the reading after these lines
+	last          bool
+
+	turn, done chan struct{} // closed when the chunk before, and this one, are written
+}
+
+// A chunker cuts the input between lists, looking at as few lines as it can.
+type chunker struct {
+	*run
+	next    chunk // gathers lines
+	size    int   // of next
+	target  int   // how much it grows before the next cut
+	cutAt   int
+	line    int    // the number of the last line read
+	doubt   *doubt // nil unless the form is guessed
+	largest int    // the size of the largest list so far
+	json    record.Parser
+	record  record.Record
+}
+
+func (r *run) read(paths []string, given syntax) {
+	defer close(r.chunks)
+	c := chunker{run: r, target: firstChunkBytes, cutAt: firstChunkBytes}
+	c.next.turn = make(chan struct{})
+	close(c.next.turn)
+	var err error
+	for i := 0; i < len(paths) && err == nil; i++ {
+		c.next.syntax, c.doubt = given, nil
+		if given.form == undecided {
+			c.doubt = new(doubt)
+		}
+		err = c.readFile(paths[i])
+	}
+	c.next.err, c.next.last = err, true
+	c.send(len(c.next.lines))
+}
+
+func (c *chunker) readFile(path string) error {
+	in, err := textio.Open(path)
+	if err != nil {
+		return err
+	}
+	c.next.file, c.line = in.Name, 0
+	blocks, offset := c.readAhead(in), c.next.offset
+	for block := c.await(blocks); block != nil; block = c.await(blocks) {
+		c.next.offset = offset + in.Offset()
+		for _, line := range block {
+			if err := c.add(line); err != nil {
+				c.next.lines = nil // parsing a list that is too long would only take memory
+				return err
+			}
+		}
+	}
+	if in.Err() != nil {
+		return in.Err()
+	}
+	if err := c.settleDoubt(); err != nil {
+		return err
+	}
+	if c.next.syntax.form == undecided {
+		c.next.syntax.form = Text
+		c.addEmptySentences(c.line)
+	}
+	c.send(len(c.next.lines))
+	return nil
+}
+
+// readAhead reads and decompresses beside the rest of the work.
+func (r *run) readAhead(in *textio.Reader) <-chan []string {
+	blocks := make(chan []string, 8)
+	go func() {
+		defer close(blocks)
+		defer in.Close()
+		for block := in.Block(); block != nil; block = in.Block() {
+			select {
+			case blocks <- block:
+			case <-r.stopped:
+				return
+			}
+		}
+	}()
+	return blocks
+}
+
+func (c *chunker) await(blocks <-chan []string) []string {
+	select {
+	case block := <-blocks:
+		return block
+	case <-time.After(patience):
+		c.send(c.lastBoundary())
+		return <-blocks
+	}
+}
+
+func (c *chunker) add(line string) error {
+	c.line++
+	s := &c.next.syntax
+	if s.form != Text && textio.Trim(line) == "" {
+		return nil
+	}
+	if !s.settled() {
+		if err := s.settle(line); err != nil {
+			return c.errorf("%w", err)
+		}
+		if s.form == Text {
+			c.addEmptySentences(c.line - 1)
+		}
+	}
+	if s.form == Text && c.doubt != nil && c.line <= doubtfulLines {
+		if err := c.doubtText(line); err != nil {
+			return err
+		}
+	}
+	if !c.gather(line, c.line) {
+		return nil
+	}
+	// What is left after a cut is a single list.
+	if len(c.next.lines) > c.MaxListSize {
+		return c.errorf("%w", nbest.TooLong(c.MaxListSize))
+	}
+	if allowed := max(c.MaxListSize, defaultMaxListSize); c.size/bytesPerHypothesis > allowed {
+		return c.errorf("the list is larger than %d MB; if its ids are right, raise --max-list-size",
+			allowed*bytesPerHypothesis/1e6)
+	}
+	if c.size > max(c.largest, largeListBytes) {
+		c.largest = c.size
+		c.cmd.IfOutOfMemory("the list that starts at %s:%d has %d MB or more; shorten it",
+			c.next.file, c.next.numbers[0], c.size/1e6)
+	}
+	return nil
+}
+
+func (c *chunker) errorf(format string, args ...any) error {
+	return textio.LineErrorf(c.next.file, c.line, format, args...)
+}
+
+// addEmptySentences makes up for the blank lines that began a file of plain text.
+func (c *chunker) addEmptySentences(count int) {
+	for i := range count {
+		c.gather("", i+1)
+	}
+}
+
+// gather adds a record's line, and reports whether that led to a cut.
+func (c *chunker) gather(line string, number int) bool {
+	c.next.lines, c.next.numbers = append(c.next.lines, line), append(c.next.numbers, number)
+	if c.size += len(line) + lineCost; c.size < c.cutAt {
+		return false
+	}
+	c.send(c.lastBoundary())
+	c.target = min(c.target+c.target/4, maxChunkBytes)
+	c.cutAt = c.size + c.target
+	return true
+}
+
+// lastBoundary returns the index of the line that starts the last list so far.
+func (c *chunker) lastBoundary() int {
+	count := len(c.next.lines)
+	if c.next.syntax.form == Text || count == 0 {
+		return count
+	}
+	// Lines of one list lie together, so the start of the last can be bisected.
+	// If they do not, or one is malformed, any cut will do: a worker finds the fault.
+	lastID, ok := c.idAt(count - 1)
+	if !ok {
+		return count
+	}
+	inLast := func(i int) bool {
+		id, ok := c.idAt(i)
+		return ok && id == lastID
+	}
+	if inLast(0) {
+		return 0
+	}
+	return sort.Search(count-1, inLast)
+}
+
+func (c *chunker) idAt(i int) (record.ID, bool) {
+	err := c.next.syntax.parse(&c.json, c.next.lines[i], 0, &c.record)
+	return c.record.ID, err == nil
+}
+
+// send passes the first count lines to a worker and keeps the rest.
+func (c *chunker) send(count int) {
+	if count == 0 && !c.next.last {
+		return
+	}
+	sent := c.next
+	sent.lines, c.next.lines = split(sent.lines, count)
+	sent.numbers, c.next.numbers = split(sent.numbers, count)
+	sent.done = make(chan struct{})
+	c.next.turn = sent.done
+	c.next.recordsBefore += count
+	for _, line := range sent.lines {
+		c.size -= len(line) + lineCost
+	}
+	select {
+	case c.chunks <- sent:
+	case <-c.stopped:
+	}
+}
+
+// split copies the tail to where it has room to grow as long as s was.
+func split[T any](s []T, count int) (head, tail []T) {
+	return s[:count], append(slices.Grow([]T(nil), len(s)), s[count:]...)
+}

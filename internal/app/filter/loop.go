@@ -1,0 +1,156 @@
+// Package filter is the one loop behind every program that reads records. It
+// owns the input, ordered parallel batches, progress and the first error.
+package filter
+
+import (
+	"sync"
+
+	"github.com/shortlist-mt/shortlist/internal/app/cli"
+	"github.com/shortlist-mt/shortlist/internal/compute/parallel"
+	"github.com/shortlist-mt/shortlist/internal/format/nbest"
+)
+
+// A Loop reads a command's input.
+type Loop struct {
+	// Slow marks the stage that a pipeline waits for. It shows progress even when
+	// it reads a pipe; if every stage did, they would fight for the terminal.
+	Slow bool
+
+	From        string        // the value of --from
+	Layout      *nbest.Layout // of ||| lists, if it is not to be told from their first line
+	MaxListSize int
+
+	cmd     *cli.Command
+	inPlace bool // -o names an input, and no batch has shown yet that it is rewritten
+}
+
+// A Stage is what one worker does to each batch. Either function may be nil.
+type Stage struct {
+	// Work runs beside the other workers'.
+	Work func(*Batch) error
+	// Collect runs after Work, for one batch at a time, in the input's order.
+	// The batch's Out is written when it returns.
+	Collect func(*Batch) error
+}
+
+// New adds the flags for reading lists to cmd and returns its loop.
+func New(cmd *cli.Command) *Loop {
+	l := &Loop{cmd: cmd}
+	cmd.Flags.StringVar(&l.From, "from", "", "read the input as `jsonl|moses|text` (default: told from its first line)")
+	cmd.Flags.IntVar(&l.MaxListSize, "max-list-size", defaultMaxListSize, "refuse a list of more than `N` hypotheses")
+	return l
+}
+
+// Transform writes the input's records as change leaves them. It calls change
+// from several goroutines at once.
+func (l *Loop) Transform(change func(*Batch) error) error {
+	return l.Run(func() Stage {
+		return Stage{Work: func(b *Batch) error {
+			err := change(b)
+			b.WriteRecords()
+			return err
+		}}
+	})
+}
+
+// Run passes the command's input through stages. It calls newStage once for
+// each worker, so a stage can keep scratch space of its own. If the stages write
+// the batches out, -o may name an input.
+func (l *Loop) Run(newStage func() Stage) error {
+	l.inPlace = l.cmd.MayReplace(l.cmd.Inputs()...)
+	return l.RunFiles(l.cmd.Inputs(), newStage)
+}
+
+// RunFiles is Run on other files than the command's operands.
+func (l *Loop) RunFiles(paths []string, newStage func() Stage) error {
+	form, known := formsByName[l.From]
+	if !known {
+		return cli.Usagef("--from must be jsonl, moses or text, not %q; nbest-read converts other formats", l.From)
+	}
+	if l.MaxListSize < 1 {
+		return cli.Usagef("--max-list-size must be 1 or more")
+	}
+	ballast()
+	r := &run{
+		Loop:     l,
+		chunks:   make(chan chunk),
+		finished: make(chan error, 1),
+		stopped:  make(chan struct{}),
+		progress: newProgress(l.cmd, paths, l.Slow),
+	}
+	defer r.progress.close()
+	defer close(r.stopped)
+
+	// Spare workers keep the cores busy while others wait for their turn to write.
+	for range l.cmd.Threads + l.cmd.Threads/4 + 1 {
+		stage := newStage()
+		go parallel.Guard(func() { r.work(stage) })
+	}
+	go r.read(paths, syntax{form, l.Layout})
+	return <-r.finished
+}
+
+// The lines that stream by are garbage at once, and over a small heap they would
+// set off the collector all the time. This memory, never touched, spaces it out.
+var ballast = sync.OnceValue(func() []byte { return make([]byte, 16<<20) })
+
+// A run is the state of one pass over the input.
+type run struct {
+	*Loop
+	chunks   chan chunk
+	finished chan error
+	stopped  chan struct{}
+
+	// Only the worker whose turn it is touches these.
+	seen     nbest.IDSet
+	progress *progress
+}
+
+func (r *run) work(stage Stage) {
+	var batch Batch
+	for c := range r.chunks {
+		err := batch.parse(&c, r.MaxListSize)
+		if err == nil && stage.Work != nil && len(batch.Records) > 0 {
+			err = stage.Work(&batch)
+		}
+		select {
+		case <-c.turn:
+		case <-r.stopped:
+			return
+		}
+		if err == nil {
+			err = r.collect(&batch, stage)
+		}
+		if err != nil || c.last {
+			r.finished <- err
+			return
+		}
+		r.progress.advance(c.offset, len(batch.Records))
+		close(c.done)
+	}
+}
+
+func (r *run) collect(b *Batch, stage Stage) error {
+	for _, start := range b.starts {
+		if err := r.seen.Add(start.id); err != nil {
+			return b.Errorf(start.index, "%w", err)
+		}
+	}
+	if stage.Collect != nil && len(b.starts) > 0 {
+		if err := stage.Collect(b); err != nil {
+			return err
+		}
+	}
+	if len(b.Out) == 0 && len(b.starts) > 0 && r.inPlace {
+		return cli.WouldReplace(r.cmd.Output)
+	}
+	if len(b.Out) == 0 {
+		return nil
+	}
+	r.inPlace = false
+	if r.cmd.OutIsTerminal() {
+		r.progress.close()
+	}
+	_, err := r.cmd.Out.Write(b.Out)
+	return err
+}

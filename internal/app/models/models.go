@@ -1,0 +1,40 @@
+// Package models opens a language model of any kind, for programs that take either.
+package models
+
+import (
+	"errors"
+
+	"github.com/shortlist-mt/shortlist/internal/app/cli"
+	"github.com/shortlist-mt/shortlist/internal/store/mapped"
+	"github.com/shortlist-mt/shortlist/internal/store/safetensors"
+	"github.com/shortlist-mt/shortlist/pkg/lm"
+	"github.com/shortlist-mt/shortlist/pkg/ngram"
+	"github.com/shortlist-mt/shortlist/pkg/nnlm"
+)
+
+// Open tells the kind of model by the file's contents, and returns one that gives probabilities.
+func Open(cmd *cli.Command, path string) (lm.Model, error) {
+	if isNetwork(path) {
+		network, err := nnlm.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		return network.Scorer(nnlm.ScoreOptions{Normalizer: nnlm.Exact})
+	}
+	model, err := ngram.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	cmd.WarnAll(model.Warnings())
+	return model, nil
+}
+
+func isNetwork(path string) bool {
+	file, err := mapped.Peek(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	_, err = safetensors.Parse(file.Data)
+	return !errors.Is(err, safetensors.ErrForeign)
+}

@@ -1,0 +1,63 @@
+package rerank
+
+import (
+	"strings"
+
+	"github.com/shortlist-mt/shortlist/internal/app/cli"
+	"github.com/shortlist-mt/shortlist/pkg/record"
+	"github.com/shortlist-mt/shortlist/pkg/weights"
+)
+
+// WeightFlags are what combine and tune let a user add to a file of weights.
+type WeightFlags struct {
+	Sparse    []string
+	normalize []string
+}
+
+// NewWeightFlags adds --sparse and --normalize to cmd.
+func NewWeightFlags(cmd *cli.Command) *WeightFlags {
+	f := &WeightFlags{}
+	cmd.Flags.StringSliceVar(&f.Sparse, "sparse", nil, "let records lack the weighted features `NAMES`")
+	cmd.Flags.StringSliceVar(&f.normalize, "normalize", nil, "divide a feature by a power of the length, given as `NAME=POWER`, or NAME for the power 1")
+	return f
+}
+
+// Powers returns what --normalize says.
+func (f *WeightFlags) Powers() (map[string]float64, error) {
+	powers := map[string]float64{}
+	for _, setting := range f.normalize {
+		name, text, given := strings.Cut(setting, "=")
+		if !given {
+			text = "1"
+		}
+		power, err := record.ParseNumber(text)
+		if err != nil || power.Float() < 0 || power.Float() > weights.MaxLengthPower {
+			return nil, cli.Usagef("--normalize %s: the power must be a number from 0 to %d, as in NNLM=0.6", setting, weights.MaxLengthPower)
+		}
+		powers[name] = power.Float()
+	}
+	return powers, nil
+}
+
+// Apply changes the weights as the flags say.
+func (f *WeightFlags) Apply(ws weights.Weights) error {
+	powers, err := f.Powers()
+	if err != nil {
+		return err
+	}
+	for name, power := range powers {
+		w := ws.Find(name)
+		if w == nil {
+			return cli.Usagef("--normalize names %q, which has no weight", name)
+		}
+		w.LengthPower = power
+	}
+	for _, name := range f.Sparse {
+		w := ws.Find(name)
+		if w == nil {
+			return cli.Usagef("--sparse names %q, which has no weight", name)
+		}
+		w.Sparse = true
+	}
+	return nil
+}

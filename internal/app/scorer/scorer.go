@@ -1,0 +1,199 @@
+// Package scorer is the program around any language model: it adds the model's
+// score to records, or reports its perplexity.
+package scorer
+
+import (
+	"errors"
+	"math"
+
+	"github.com/shortlist-mt/shortlist/internal/app/cli"
+	"github.com/shortlist-mt/shortlist/internal/app/filter"
+	"github.com/shortlist-mt/shortlist/pkg/lm"
+	"github.com/shortlist-mt/shortlist/pkg/record"
+)
+
+// A Scorer holds the flags that every scoring program has.
+type Scorer struct {
+	cmd          *cli.Command
+	loop         *filter.Loop
+	name, field  string
+	unknownCount string
+	words        bool
+	perplexity   bool
+	keys, asIs   bool
+
+	model  lm.Model
+	tally  lm.Tally
+	warned bool
+	judge  judge
+}
+
+// New adds the scoring flags to cmd. The feature is called name by default.
+func New(cmd *cli.Command, name string) *Scorer {
+	s := &Scorer{cmd: cmd}
+	cmd.Flags.StringVar(&s.name, "name", name, "call the new feature `NAME`; with --field source, the default ends in Source")
+	cmd.Flags.StringVar(&s.field, "field", "text", "score the record's `text|source`")
+	cmd.Flags.BoolVar(&s.words, "words", false, "also record each word's score, for lm-mix")
+	cmd.Flags.StringVar(&s.unknownCount, "count-unknown", "", "also add the number of unknown words, as the feature `NAME`")
+	cmd.Flags.BoolVar(&s.perplexity, "perplexity", false, "print the perplexity of the input instead of records")
+	cmd.Flags.BoolVar(&s.asIs, "as-is", false, "score text that is tokenised or cased unlike the model's")
+	cmd.KeysFlag()
+	cmd.FormatFlag()
+	s.loop = filter.New(cmd)
+	s.loop.Slow = true
+	return s
+}
+
+// Run scores the command's input with model.
+func (s *Scorer) Run(model lm.Model) error {
+	s.model = model
+	s.keys, _ = s.cmd.Flags.GetBool("keys")
+	if s.field == "source" && !s.cmd.Flags.Changed("name") {
+		s.name += "Source"
+	}
+	switch {
+	case s.field != "text" && s.field != "source":
+		return cli.Usagef("--field must be text or source, not %q", s.field)
+	case s.name == "" || s.name == s.unknownCount:
+		return cli.Usagef("--name must not be empty, or the same as --count-unknown")
+	case s.perplexity && !model.Normalized():
+		return cli.Usagef("--perplexity needs probabilities, and these scores are not normalised; use --normalizer exact")
+	}
+	if err := s.loop.Run(s.newStage); err != nil {
+		return err
+	}
+	if err := s.checkStyle(); err != nil {
+		return err
+	}
+	s.warnOfUnknownWords()
+	if !s.perplexity {
+		return nil
+	}
+	return PrintPerplexity(s.cmd, &s.tally)
+}
+
+func (s *Scorer) newStage() filter.Stage {
+	var sentences []lm.Sentence
+	var scores lm.Scores
+	work := func(b *filter.Batch) (err error) {
+		if s.keys {
+			takeKeys(b)
+		}
+		if sentences, err = s.appendSentences(sentences[:0], b); err != nil {
+			return err
+		}
+		if err := lm.ScoreLines(s.model, sentences, &scores); err != nil || s.perplexity {
+			return err
+		}
+		return s.write(b, &scores)
+	}
+	collect := func(b *filter.Batch) error {
+		if err := s.observe(b); err != nil {
+			return err
+		}
+		// The first sentences alone could be unusual, and a million words say enough.
+		const enoughToJudge, noMoreToLearn = 100_000, 1_000_000
+		if s.perplexity || s.tally.Words < noMoreToLearn {
+			s.tally.Add(scores.Words)
+		}
+		if s.tally.Words >= enoughToJudge {
+			s.warnOfUnknownWords()
+		}
+		return nil
+	}
+	return filter.Stage{Work: work, Collect: collect}
+}
+
+func (s *Scorer) appendSentences(sentences []lm.Sentence, b *filter.Batch) ([]lm.Sentence, error) {
+	for i := range b.Records {
+		r := &b.Records[i]
+		if s.field == "source" && !r.HasSource {
+			return nil, b.Errorf(i, "the record has no source; add it with nbest-read --source")
+		}
+		sentences = append(sentences, s.sentence(r))
+	}
+	return sentences, nil
+}
+
+// sentence returns the field that is scored.
+func (s *Scorer) sentence(r *record.Record) lm.Sentence {
+	if s.field == "source" {
+		return lm.Sentence{Text: r.Source}
+	}
+	return lm.Sentence{Text: r.Text, Source: r.Source, Links: r.Links}
+}
+
+func (s *Scorer) write(b *filter.Batch, scores *lm.Scores) error {
+	for i := range b.Records {
+		r, words := &b.Records[i], scores.Sentence(i)
+		if err := AddScore(r, s.name, words, s.words); err != nil {
+			return b.Errorf(i, "%w", err)
+		}
+		if s.words {
+			r.WordScores(s.name).Unnormalized = !s.model.Normalized()
+		}
+		if s.unknownCount != "" {
+			if r.Feature(s.unknownCount) != nil {
+				return b.Errorf(i, "the feature %s is already there; give --count-unknown another name", s.unknownCount)
+			}
+			var tally lm.Tally
+			tally.Add(words)
+			r.AddFeature(s.unknownCount, record.NewNumber(float64(tally.Unknown)))
+		}
+		b.Out = r.AppendJSON(b.Out)
+	}
+	return nil
+}
+
+func (s *Scorer) warnOfUnknownWords() {
+	if !s.warned && s.tally.Unknown*5 > s.tally.Words {
+		s.warned = true
+		s.cmd.Warnf("%d%% of the words are unknown to the model; is the text tokenised and cased like its training text?",
+			100*s.tally.Unknown/s.tally.Words)
+	}
+}
+
+// AddScore adds the sum of a sentence's word scores to r as a feature and, if
+// keepWords is set, the scores themselves.
+func AddScore(r *record.Record, name string, words []lm.Word, keepWords bool) error {
+	if r.Feature(name) != nil || r.WordScores(name) != nil {
+		return errors.New("the feature " + name + " is already there; choose another with --name")
+	}
+	sum := lm.LogProb(words)
+	if math.IsNaN(sum) || math.IsInf(sum, 0) {
+		return errors.New("the model gives this text a score that is not finite; is the model damaged?")
+	}
+	r.AddFeature(name, rounded(sum))
+	if keepWords {
+		kept := r.AddWordScores(name)
+		for position, word := range words {
+			kept.LogProb = append(kept.LogProb, rounded(float64(word.LogProb)))
+			if word.Unknown {
+				kept.Unknown = append(kept.Unknown, position)
+			}
+		}
+	}
+	return nil
+}
+
+// rounded keeps six decimals, which is all that a float32 score knows.
+func rounded(logProb float64) record.Number {
+	return record.NewNumber(math.Round(logProb*1e6) / 1e6)
+}
+
+// PrintPerplexity writes the summary of --perplexity.
+func PrintPerplexity(cmd *cli.Command, t *lm.Tally) error {
+	if t.Words == 0 {
+		return errors.New("the input is empty, so it has no perplexity")
+	}
+	if sum := t.Perplexity() + t.PerplexityKnown(); math.IsNaN(sum) || math.IsInf(sum, 0) {
+		return errors.New("the perplexity of this text is not finite; is the model damaged?")
+	}
+	return cmd.Summarize(PerplexityRow(t))
+}
+
+// PerplexityRow is the summary that --perplexity prints.
+func PerplexityRow(t *lm.Tally) cli.Row {
+	return cli.Row{}.With("words", t.Words).With("oov", t.Unknown).
+		With("perplexity", t.Perplexity()).With("perplexity_known", t.PerplexityKnown())
+}

@@ -1,0 +1,147 @@
+package nbest
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/shortlist-mt/shortlist/internal/text/textio"
+	"github.com/shortlist-mt/shortlist/pkg/record"
+)
+
+// Separator stands between the fields of a Moses list.
+const Separator = "|||"
+
+// A Layout says what each field holds in a file of the ||| family: the lists of
+// Moses, Marian, Nematus, Joshua, cdec and Phrasal.
+type Layout struct {
+	roles []role
+
+	// closed is set if the first line ended before the usual place of the score.
+	closed bool
+
+	// keyed is set if the first id was a key. Then 10 is one too, like 09 before it.
+	keyed bool
+}
+
+type role int
+
+const (
+	idRole role = iota
+	textRole
+	sourceRole
+	featuresRole
+	scoreRole
+	costRole
+	extraRole
+	marianRole // an extra field, to which marian-scorer may have added its feature
+	nematusRole
+)
+
+var roleNames = []string{"id", "text", "source", "features", "score", "cost", "extra", "extra", "score"}
+
+// NewLayout returns the layout whose fields have the given names.
+func NewLayout(names []string) (*Layout, error) {
+	var l Layout
+	for _, name := range names {
+		r := role(slices.Index(roleNames, textio.Trim(name)))
+		if r < 0 {
+			return nil, fmt.Errorf("no field is called %q; choose from %s", name, strings.Join(roleNames[:marianRole], ", "))
+		}
+		if l.has(r) && r != extraRole && r != featuresRole {
+			return nil, fmt.Errorf("%s is named twice", name)
+		}
+		l.roles = append(l.roles, r)
+	}
+	if !l.has(idRole) || !l.has(textRole) || l.has(scoreRole) && l.has(costRole) {
+		return nil, errors.New("name id and text, and not both score and cost")
+	}
+	return &l, nil
+}
+
+// NematusLayout returns the layout of Nematus' lists, old and new.
+func NematusLayout() *Layout { return &Layout{roles: []role{idRole, textRole, nematusRole}} }
+
+func (l *Layout) has(r role) bool { return slices.Contains(l.roles, r) }
+
+func (l *Layout) String() string {
+	names := make([]string, len(l.roles))
+	for i, r := range l.roles {
+		names[i] = roleNames[r]
+	}
+	return strings.Join(names, " "+Separator+" ")
+}
+
+// DetectLayout tells the fields of a file by what they hold on its first line.
+// Every later line is held to that, so one that was cut off cannot pass for
+// another decoder's.
+func DetectLayout(line string) (*Layout, error) {
+	fields := strings.SplitN(line, Separator, 8)
+	for i := range fields {
+		fields[i] = textio.Trim(fields[i])
+	}
+	id, err := parseID(fields[0])
+	if err != nil && isNumber(fields[0]) {
+		return nil, fmt.Errorf("%w; if it is a score, use nbest-read --from ctranslate2", err)
+	} else if err != nil || len(fields) < 3 {
+		return nil, errors.New("expected id ||| text ||| features ||| score; for plain text that holds ||| use --from text, and for other formats nbest-read --from")
+	}
+	_, numbered := id.Line()
+	l := &Layout{roles: []role{idRole, textRole}, keyed: !numbered}
+	rest := fields[2:]
+	for len(rest) > 1 && isMarianExtra(rest[0], rest[1]) && isLabelled(rest[1]) {
+		l.roles, rest = append(l.roles, marianRole), rest[1:]
+	}
+	switch single := textio.CountWords(rest[0]) == 1 && !isLabelled(rest[0]); {
+	case l.has(marianRole):
+		l.roles = append(l.roles, featuresRole, scoreRole)
+	case len(rest) == 1 && single:
+		l.roles, l.closed = append(l.roles, scoreRole), true
+	case len(rest) == 1:
+		l.roles, l.closed = append(l.roles, featuresRole), true
+	case isLabelled(rest[1]) && !isLabelled(rest[0]):
+		return nil, errors.New("two fields could be the hypothesis; name the fields in order, as in nbest-read --fields id,source,text,features,score")
+	default:
+		l.roles = append(l.roles, featuresRole, scoreRole)
+	}
+	if err := l.Parse(line, new(record.Record)); err != nil {
+		return nil, fmt.Errorf("%w; if the fields are not %s, name them with nbest-read --fields", err, l)
+	}
+	return l, nil
+}
+
+const wordScoresLabel = "WordScores="
+
+func isMarianExtra(field, next string) bool {
+	// The soft alignment of one source position has no commas, so only Marian's labels tell it from a text.
+	word, _ := textio.NextWord(field)
+	lone := isNumber(word) && (strings.HasPrefix(next, "F0=") || strings.HasPrefix(next, wordScoresLabel))
+	return lone || isAlignment(field) || strings.HasPrefix(field, wordScoresLabel)
+}
+
+// isAlignment recognises hard ones (0-0 1-2), soft ones (0.9,0.1) and empty ones.
+func isAlignment(field string) bool {
+	word, _ := textio.NextWord(field)
+	return word == "" || strings.Trim(word, "0123456789-,.e") == "" && strings.ContainsAny(word, "-,") && !isNumber(word)
+}
+
+func isLabelled(field string) bool {
+	word, _ := textio.NextWord(field)
+	return strings.Contains(word, "=") || strings.HasSuffix(word, ":")
+}
+
+func isNumber(text string) bool {
+	_, err := record.ParseNumber(text)
+	return err == nil
+}
+
+// CheckOrder refuses a lone number that was taken for a score, if it rises from
+// one hypothesis of a list to the next.
+func (l *Layout) CheckOrder(before, after *record.Record) error {
+	if l.closed && after.Score.Float() > before.Score.Float() {
+		return errors.New("the number after the text rises down the list, so it may be a cost; " +
+			"use nbest-read --from nematus, or else --fields id,text,cost if lower is better and id,text,score if not")
+	}
+	return nil
+}

@@ -56,11 +56,13 @@ const (
 	decoderTextField
 	wordsField
 	linksField
+	tagsField
+	sourceTagsField
 
 	required = idField | textField
 
 	// Stored records may use these names for something else, which passes through.
-	later = linksField
+	later = linksField | tagsField | sourceTagsField
 )
 
 func fieldNamed(key string) field {
@@ -85,6 +87,10 @@ func fieldNamed(key string) field {
 		return wordsField
 	case "links":
 		return linksField
+	case "tags":
+		return tagsField
+	case "source_tags":
+		return sourceTagsField
 	}
 	return 0
 }
@@ -114,7 +120,11 @@ func (p *Parser) field(f field, value jsontext.Value, r *Record) {
 	case sourceField:
 		r.Source, r.HasSource = value.Text(), true
 	case linksField:
-		r.Links, r.HasLinks = value.Text(), true
+		r.Links = Annotation{value.Text(), true}
+	case tagsField:
+		r.Tags = Annotation{value.Text(), true}
+	case sourceTagsField:
+		r.SourceTags = Annotation{value.Text(), true}
 	case wordsField:
 		value.EachField(func(name string, scores jsontext.Value) {
 			if r.WordScores(name) != nil {

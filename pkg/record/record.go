@@ -5,7 +5,8 @@ package record
 import (
 	"slices"
 	"strconv"
-	"strings"
+
+	"github.com/shortlist-mt/shortlist/internal/text/textio"
 )
 
 // A Record is one hypothesis. Consecutive records with one ID form a list.
@@ -21,14 +22,22 @@ type Record struct {
 	Extra     []string
 	Source    string
 	HasSource bool
-	Links     string // the word alignment, as source-target pairs from 0: "0-0 2-1"
-	HasLinks  bool
 	Words     []WordScores
+
+	// Links align the words, as source-target pairs from 0: "0-0 2-1". Tags and
+	// SourceTags have a tag for each word, with spaces between.
+	Links, Tags, SourceTags Annotation
 
 	// DecoderText is the text as the decoder wrote it, if Text was cleaned since.
 	DecoderText string
 
 	Other []Field // fields that this package does not know
+}
+
+// An Annotation says something of each word. It is empty, and yet present, where there are no words.
+type Annotation struct {
+	Text    string
+	Present bool
 }
 
 // A Feature is a name with one or more values.
@@ -61,15 +70,34 @@ func (r *Record) Reset() {
 
 // SetText replaces the text and, if that changes its words, drops what was said of each.
 func (r *Record) SetText(text string) {
-	if (len(r.Words) > 0 || r.HasLinks) && !slices.Equal(asciiFields(text), asciiFields(r.Text)) {
-		r.Words = r.Words[:0]
-		r.Links, r.HasLinks = "", false
+	annotated := len(r.Words) > 0 || r.Links.Present || r.Tags.Present
+	if annotated && !sameWords(text, r.Text) {
+		r.Words, r.Links, r.Tags = r.Words[:0], Annotation{}, Annotation{}
 	}
 	r.Text = text
 }
 
-func asciiFields(text string) []string {
-	return strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || '\t' <= r && r <= '\r' })
+// SetSource is SetText for the source.
+func (r *Record) SetSource(source string) {
+	annotated := r.Links.Present || r.SourceTags.Present
+	if annotated && r.HasSource && !sameWords(source, r.Source) {
+		r.Links, r.SourceTags = Annotation{}, Annotation{}
+	}
+	r.Source, r.HasSource = source, true
+}
+
+func sameWords(a, b string) bool {
+	return slices.Equal(textio.AppendWords(nil, a), textio.AppendWords(nil, b))
+}
+
+// OtherField returns the field of that name which this package does not know, or nil.
+func (r *Record) OtherField(name string) *Field {
+	for i := range r.Other {
+		if r.Other[i].Name == name {
+			return &r.Other[i]
+		}
+	}
+	return nil
 }
 
 // Feature returns the feature of that name, or nil.

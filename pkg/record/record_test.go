@@ -15,7 +15,7 @@ import (
 )
 
 const full = `{"id":"utt-A","text":"a \"b\" \\ ü\t","features":{"LM0":-3.50,"TM":[1e-7,0],"One":[2]},"score":-0,"total":1E+2,` +
-	`"extra":["0-0",""],"source":"","links":"0-0","decoder_text":"a@@","words":{"N":{"logprob":[-1,-2],"unknown":[1],"normalized":false,"x":null}},` +
+	`"extra":["0-0",""],"source":"","links":"0-0","tags":"A B","source_tags":"","decoder_text":"a@@","words":{"N":{"logprob":[-1,-2],"unknown":[1],"normalized":false,"x":null}},` +
 	`"note":{"k":[true,"}\u00e9\u0001"]}}`
 
 func rewrite(line string) (string, error) {

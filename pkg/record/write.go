@@ -38,9 +38,9 @@ func (r *Record) AppendJSON(dst []byte) []byte {
 	if r.HasSource {
 		dst = appendString(append(dst, `,"source":`...), r.Source)
 	}
-	if r.HasLinks {
-		dst = appendString(append(dst, `,"links":`...), r.Links)
-	}
+	dst = r.Links.appendJSON(dst, "links")
+	dst = r.Tags.appendJSON(dst, "tags")
+	dst = r.SourceTags.appendJSON(dst, "source_tags")
 	if r.DecoderText != "" {
 		dst = appendString(append(dst, `,"decoder_text":`...), r.DecoderText)
 	}
@@ -52,6 +52,13 @@ func (r *Record) AppendJSON(dst []byte) []byte {
 		dst = append(dst, '}')
 	}
 	return append(appendFields(dst, r.Other), "}\n"...)
+}
+
+func (a *Annotation) appendJSON(dst []byte, name string) []byte {
+	if !a.Present {
+		return dst
+	}
+	return appendString(appendKey(dst, name), a.Text)
 }
 
 func (f *Feature) appendJSON(dst []byte) []byte {

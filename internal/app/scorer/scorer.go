@@ -120,7 +120,7 @@ func (s *Scorer) sentence(r *record.Record) lm.Sentence {
 	if s.field == "source" {
 		return lm.Sentence{Text: r.Source}
 	}
-	return lm.Sentence{Text: r.Text, Source: r.Source, Links: r.Links}
+	return lm.Sentence{Text: r.Text, Source: r.Source, Links: r.Links.Text}
 }
 
 func (s *Scorer) write(b *filter.Batch, scores *lm.Scores) error {

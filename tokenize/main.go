@@ -74,7 +74,7 @@ func tokenizeRecords(b *filter.Batch, text, source *tokenizer.Tokenizer) {
 			r.DecoderText = r.Text // whose words the decoder's alignments count
 		}
 		r.SetText(words)
-		r.Source = source.Tokenize(r.Source)
+		r.SetSource(source.Tokenize(r.Source))
 		b.Out = r.AppendJSON(b.Out)
 	}
 }

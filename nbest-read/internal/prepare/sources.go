@@ -155,7 +155,7 @@ func (s *sources) send(l heldList) error {
 		if !found {
 			s.stray = l.Errorf(i, "id %.40s has no source", l.ID())
 		}
-		l.Records[i].Source, l.Records[i].HasSource = textio.Trim(source), true
+		l.Records[i].SetSource(textio.Trim(source))
 	}
 	if s.stray != nil {
 		return nil // and go on counting, for the message

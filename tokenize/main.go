@@ -74,7 +74,9 @@ func tokenizeRecords(b *filter.Batch, text, source *tokenizer.Tokenizer) {
 			r.DecoderText = r.Text // whose words the decoder's alignments count
 		}
 		r.SetText(words)
-		r.SetSource(source.Tokenize(r.Source))
+		if r.HasSource {
+			r.SetSource(source.Tokenize(r.Source))
+		}
 		b.Out = r.AppendJSON(b.Out)
 	}
 }

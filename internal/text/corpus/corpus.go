@@ -36,7 +36,7 @@ type Corpus struct {
 	// StrayMarkers counts the <s> and </s> inside sentences, which are read as
 	// unknown words. Those around a sentence are merely dropped.
 	StrayMarkers int
-	// BlankLines counts the empty sentences. Blank lines that end the text are merely dropped.
+	// BlankLines counts the empty sentences.
 	BlankLines int
 }
 
@@ -63,8 +63,14 @@ type piece struct {
 	lexicon *lexicon
 }
 
-// Read encodes the sentences. The result does not depend on the number of threads.
-func Read(sentences iter.Seq2[string, error], limit Limit) (*Corpus, error) {
+// Read encodes running text: "</s> <s>" inside a line parts two sentences, and blank lines at the end are dropped.
+func Read(lines iter.Seq2[string, error], limit Limit) (*Corpus, error) {
+	return ReadLines(textio.TrimEnd(lines), limit)
+}
+
+// ReadLines encodes exactly one sentence for each line, as a side of a parallel corpus needs.
+// The result does not depend on the number of threads.
+func ReadLines(sentences iter.Seq2[string, error], limit Limit) (*Corpus, error) {
 	lexicons, idle := make([]*lexicon, parallel.Threads()), make(chan *lexicon, parallel.Threads())
 	for i := range lexicons {
 		lexicons[i] = newLexicon()
@@ -79,7 +85,7 @@ func Read(sentences iter.Seq2[string, error], limit Limit) (*Corpus, error) {
 	var pieces []piece
 	var err error
 	starts := []int{1}
-	for p := range parallel.Map(parallel.Batches(textio.TrimEnd(sentences), &err), encode) {
+	for p := range parallel.Map(parallel.Batches(sentences, &err), encode) {
 		end := starts[len(pieces)] + len(p.ids)
 		if end > MaxWords {
 			return nil, fmt.Errorf("the text has over %d words; train on parts and join them with lm-mix", MaxWords)
@@ -122,7 +128,7 @@ func (l *lexicon) encode(sentences []string) []uint32 {
 	}
 	ids := make([]uint32, 0, size)
 	for _, sentence := range sentences {
-		if sentence == "" {
+		if textio.Trim(sentence) == "" {
 			l.blank++
 		}
 		ids = append(ids, Start)

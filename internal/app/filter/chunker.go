@@ -54,6 +54,8 @@ type chunker struct {
 	line    int    // the number of the last line read
 	doubt   *doubt // nil unless the form is guessed
 	largest int    // the size of the largest list so far
+	lists   int    // begun in next; counted only for BatchLists
+	lastID  record.ID
 	json    record.Parser
 	record  record.Record
 }
@@ -82,9 +84,12 @@ func (c *chunker) readFile(path string) error {
 	}
 	c.next.file, c.line = in.Name, 0
 	blocks, offset := c.readAhead(in), c.next.offset
-	for block := c.await(blocks); block != nil; block = c.await(blocks) {
-		c.next.offset = offset + in.Offset()
-		for _, line := range block {
+	for b := c.await(blocks); b.lines != nil; b = c.await(blocks) {
+		// Progress spreads a block's bytes over its lines, which slow work takes one by one.
+		c.next.offset = offset + b.start
+		lineBytes := (b.end - b.start) / int64(len(b.lines))
+		for _, line := range b.lines {
+			c.next.offset += lineBytes
 			if err := c.add(line); err != nil {
 				c.next.lines = nil // parsing a list that is too long would only take memory
 				return err
@@ -94,6 +99,7 @@ func (c *chunker) readFile(path string) error {
 	if in.Err() != nil {
 		return in.Err()
 	}
+	c.next.offset = offset + in.Offset()
 	if err := c.settleDoubt(); err != nil {
 		return err
 	}
@@ -105,15 +111,27 @@ func (c *chunker) readFile(path string) error {
 	return nil
 }
 
+// A block is the lines that one read gave, and where they lie in the file on disk.
+type block struct {
+	lines      []string
+	start, end int64
+}
+
 // readAhead reads and decompresses beside the rest of the work.
-func (r *run) readAhead(in *textio.Reader) <-chan []string {
-	blocks := make(chan []string, 8)
+func (r *run) readAhead(in *textio.Reader) <-chan block {
+	ahead := 8
+	if r.BatchLists > 0 {
+		ahead = 0
+	}
+	blocks := make(chan block, ahead)
 	go func() {
 		defer close(blocks)
 		defer in.Close()
-		for block := in.Block(); block != nil; block = in.Block() {
+		var b block
+		for lines := in.Block(); lines != nil; lines = in.Block() {
+			b = block{lines: lines, start: b.end, end: in.Offset()}
 			select {
-			case blocks <- block:
+			case blocks <- b:
 			case <-r.stopped:
 				return
 			}
@@ -122,10 +140,11 @@ func (r *run) readAhead(in *textio.Reader) <-chan []string {
 	return blocks
 }
 
-func (c *chunker) await(blocks <-chan []string) []string {
+// await returns the next block, which has no lines at the end.
+func (c *chunker) await(blocks <-chan block) block {
 	select {
-	case block := <-blocks:
-		return block
+	case b := <-blocks:
+		return b
 	case <-time.After(patience):
 		c.send(c.lastBoundary())
 		return <-blocks
@@ -181,16 +200,41 @@ func (c *chunker) addEmptySentences(count int) {
 	}
 }
 
-// gather adds a record's line, and reports whether that led to a cut.
+// gather adds a record's line, and reports whether that led to a cut by size.
 func (c *chunker) gather(line string, number int) bool {
-	c.next.lines, c.next.numbers = append(c.next.lines, line), append(c.next.numbers, number)
-	if c.size += len(line) + lineCost; c.size < c.cutAt {
+	c.next.lines = append(c.next.lines, line)
+	c.next.numbers = append(c.next.numbers, number)
+	c.size += len(line) + lineCost
+	if c.BatchLists > 0 {
+		c.cutByLists()
+	}
+	if c.size < c.cutAt {
 		return false
 	}
 	c.send(c.lastBoundary())
 	c.target = min(c.target+c.target/4, maxChunkBytes)
 	c.cutAt = c.size + c.target
 	return true
+}
+
+// cutByLists sends BatchLists lists as soon as they are whole: a line of plain text at
+// once, and any other list when the next begins.
+func (c *chunker) cutByLists() {
+	count := len(c.next.lines)
+	if c.next.syntax.form == Text {
+		if count >= c.BatchLists {
+			c.send(count)
+		}
+		return
+	}
+	id, ok := c.idAt(count - 1)
+	if count == 1 || !ok || id != c.lastID {
+		c.lists++
+	}
+	c.lastID = id
+	if c.lists > c.BatchLists {
+		c.send(count - 1)
+	}
 }
 
 // lastBoundary returns the index of the line that starts the last list so far.
@@ -231,6 +275,7 @@ func (c *chunker) send(count int) {
 	sent.done = make(chan struct{})
 	c.next.turn = sent.done
 	c.next.recordsBefore += count
+	c.lists = min(1, len(c.next.lines))
 	for _, line := range sent.lines {
 		c.size -= len(line) + lineCost
 	}

@@ -16,6 +16,11 @@ type Loop struct {
 	// it reads a pipe; if every stage did, they would fight for the terminal.
 	Slow bool
 
+	// BatchLists is the most lists in a batch, for a program that takes long over each. With 0, batches are
+	// cut by their bytes alone. With 1, a line of plain text is answered as soon as it is read; only blank
+	// lines before any other wait, unless --from is given, since records may yet follow them.
+	BatchLists int
+
 	From        string        // the value of --from
 	Layout      *nbest.Layout // of ||| lists, if it is not to be told from their first line
 	MaxListSize int

@@ -1,0 +1,124 @@
+package tagger
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/shortlist-mt/shortlist/internal/store/mapped"
+	"github.com/shortlist-mt/shortlist/internal/store/safetensors"
+	"github.com/shortlist-mt/shortlist/internal/text/textio"
+)
+
+const (
+	fileFormat  = "shortlist-tagger"
+	fileVersion = "1"
+
+	classesMethod = "classes"
+)
+
+// Write writes the model as a safetensors file.
+func (m *Model) Write(w io.Writer) error {
+	f := safetensors.New(map[string]string{"format": fileFormat, "version": fileVersion})
+	safetensors.Put(f, "tags", []byte(strings.Join(m.tags, " ")))
+	m.method.put(f)
+	return f.Write(w)
+}
+
+// Open maps the file that [Model.Write] wrote. The file must not be written to
+// until [Model.Close]; renaming another over it is safe.
+func Open(path string) (*Model, error) {
+	file, err := mapped.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	m, err := Load(file.Data)
+	if err != nil {
+		file.Close()
+		return nil, textio.FileError(textio.Name(path), err)
+	}
+	m.file = file
+	return m, nil
+}
+
+// Close releases the file that [Open] mapped. The model must not be used afterwards.
+func (m *Model) Close() error { return m.file.Close() }
+
+// Load returns the model that [Model.Write] wrote. The model goes on using data, which must not change.
+func Load(data []byte) (*Model, error) {
+	f, err := safetensors.Parse(data)
+	switch {
+	case errors.Is(err, safetensors.ErrForeign) || err == nil && f.Metadata["format"] != fileFormat:
+		return nil, errors.New("not a tagger's model; pos-train makes one")
+	case err != nil:
+		return nil, damaged(err)
+	case f.Metadata["version"] != fileVersion:
+		return nil, fmt.Errorf("the model is of version %q, and this program reads version %s; upgrade Shortlist",
+			f.Metadata["version"], fileVersion)
+	}
+	if err := f.Verify(); err != nil {
+		return nil, damaged(err)
+	}
+	m, err := getModel(f)
+	if err != nil {
+		return nil, damaged(err)
+	}
+	return m, nil
+}
+
+func damaged(cause error) error {
+	return fmt.Errorf("the model is damaged (%w); copy or train it again", cause)
+}
+
+func getModel(f *safetensors.File) (*Model, error) {
+	names, _, err := safetensors.Get[byte](f, "tags", 1)
+	if err != nil {
+		return nil, err
+	}
+	m := &Model{tags: textio.AppendWords(nil, string(names))}
+	if len(m.tags) == 0 || !utf8.Valid(names) {
+		return nil, errors.New("it has no readable tags")
+	}
+	switch method := f.Metadata["method"]; method {
+	case classesMethod:
+		m.method, err = getWordClasses(f, len(m.tags))
+	default:
+		err = fmt.Errorf("its method is %q", method)
+	}
+	return m, err
+}
+
+func (c *wordClasses) put(f *safetensors.File) {
+	f.Metadata["method"] = classesMethod
+	putIndex(f, "words", c.words)
+	putIndex(f, "endings", c.endings)
+}
+
+func getWordClasses(f *safetensors.File, classes int) (*wordClasses, error) {
+	isClass := func(value uint64) bool { return value <= uint64(classes) }
+	words, err := getIndex(f, "words", isClass)
+	if err != nil {
+		return nil, err
+	}
+	endings, err := getIndex(f, "endings", isClass)
+	return &wordClasses{words, endings}, err
+}
+
+func putIndex(f *safetensors.File, name string, x index) {
+	safetensors.Put(f, name, mapped.View[int64](mapped.Bytes(x)), len(x), 2)
+}
+
+func getIndex(f *safetensors.File, name string, allowed func(value uint64) bool) (index, error) {
+	numbers, shape, err := safetensors.Get[int64](f, name, 2)
+	if err != nil {
+		return nil, err
+	}
+	x := index(mapped.View[slot](mapped.Bytes(numbers)))
+	if !slices.Equal(shape, []int{len(x), 2}) || !x.valid(allowed) {
+		return nil, fmt.Errorf("its index %q is inconsistent", name)
+	}
+	return x, nil
+}

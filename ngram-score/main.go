@@ -3,8 +3,8 @@ package main
 
 import (
 	"github.com/shortlist-mt/shortlist/internal/app/cli"
+	"github.com/shortlist-mt/shortlist/internal/app/models"
 	"github.com/shortlist-mt/shortlist/internal/app/scorer"
-	"github.com/shortlist-mt/shortlist/pkg/ngram"
 )
 
 func main() {
@@ -23,11 +23,10 @@ ngram-score --perplexity lm.valid`,
 		if err != nil {
 			return err
 		}
-		model, err := ngram.Open(path)
+		model, err := models.OpenNGram(cmd, path)
 		if err != nil {
 			return err
 		}
-		cmd.WarnAll(model.Warnings())
 		return scoring.Run(model)
 	})
 }

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/shortlist-mt/shortlist/internal/app/cli"
+	"github.com/shortlist-mt/shortlist/internal/app/models"
 	"github.com/shortlist-mt/shortlist/internal/app/scorer"
 	"github.com/shortlist-mt/shortlist/internal/compute/kernel"
-	"github.com/shortlist-mt/shortlist/pkg/ngram"
 	"github.com/shortlist-mt/shortlist/pkg/nnlm"
 )
 
@@ -36,12 +36,10 @@ nnlm-score --perplexity lm.valid`,
 		}
 		options := nnlm.ScoreOptions{Normalizer: nnlm.Normalizer(*normalizer)}
 		if *backoff != "" {
-			ngrams, err := ngram.Open(*backoff)
+			options.Backoff, err = models.OpenNGram(cmd, *backoff)
 			if err != nil {
 				return err
 			}
-			cmd.WarnAll(ngrams.Warnings())
-			options.Backoff = ngrams
 		}
 		prepared, err := model.Scorer(options)
 		if err != nil {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 
 	"github.com/shortlist-mt/shortlist/internal/app/cli"
+	"github.com/shortlist-mt/shortlist/internal/app/models"
 	"github.com/shortlist-mt/shortlist/pkg/ngram"
 	"github.com/shortlist-mt/shortlist/pkg/qe"
 )
@@ -77,9 +78,6 @@ func openModel(cmd *cli.Command, model **ngram.Model, path string) (err error) {
 	if path == "" {
 		return nil
 	}
-	if *model, err = ngram.Open(path); err != nil {
-		return err
-	}
-	cmd.WarnAll((*model).Warnings())
-	return nil
+	*model, err = models.OpenNGram(cmd, path)
+	return err
 }

@@ -10,7 +10,7 @@ import (
 func word(probability float64) lm.Word { return lm.Word{LogProb: float32(math.Log(probability))} }
 
 // Fit a mixture of two models on their scores of a text of two words.
-func Example() {
+func ExampleFitMixture() {
 	first, second := []lm.Word{word(0.5), word(0.1)}, []lm.Word{word(0.1), word(0.3)}
 	weights := lm.FitMixture([][]lm.Word{first, second})
 

@@ -23,6 +23,20 @@ func Sentences(texts ...string) []Sentence {
 	return sentences
 }
 
+// ScoreTexts returns, for each text, the scores of its words and then of its end.
+// It reads the texts as [ScoreLines] does, which can reuse memory and pass on a source.
+func ScoreTexts(model Model, texts ...string) ([][]Word, error) {
+	var scores Scores
+	if err := ScoreLines(model, Sentences(texts...), &scores); err != nil {
+		return nil, err
+	}
+	words := make([][]Word, len(texts))
+	for i := range words {
+		words[i] = slices.Clip(scores.Sentence(i))
+	}
+	return words, nil
+}
+
 // ScoreLines scores lines as the trainers read them: without the <s> and </s>
 // around a sentence. Where a line holds several such, their scores follow one another.
 func ScoreLines(model Model, lines []Sentence, out *Scores) error {

@@ -133,9 +133,9 @@ func (e *Extractor) analyseSource(source string) {
 	ids, share := make([]uint32, len(e.source.lowered)), ratio(1, e.source.length)
 	unknown := map[string]uint32{}
 	for i, word := range e.source.lowered {
-		id, known := r.ids[word]
+		id, known := r.vocabulary.ID(word)
 		if ids[i] = id; !known {
-			unknown[word] = cmp.Or(unknown[word], uint32(len(r.words)+i))
+			unknown[word] = cmp.Or(unknown[word], uint32(len(r.vocabulary.Words)+i))
 			ids[i] = unknown[word]
 			continue
 		}

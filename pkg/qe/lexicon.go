@@ -83,13 +83,16 @@ func (r *Resources) readLexicon(path string) error {
 		}
 		entries++
 		for k := range fitting {
-			id, found := r.ids[casing.Lower(fields[k])]
+			id, found := r.vocabulary.ID(casing.Lower(fields[k]))
 			if found && int(id) < len(r.frequencies.levels[0].keys) && fields[k] != "NULL" && isWord(fields[k]) {
 				fitting[k]++
 			}
 		}
 		if fields[0] != "NULL" {
-			id := r.intern(casing.Lower(fields[0]))
+			id := r.vocabulary.Add(casing.Lower(fields[0]))
+			if int(id) == len(r.translations) {
+				r.translations = append(r.translations, translationCounts{})
+			}
 			r.translations[id].add(number.Float())
 		}
 	}
@@ -108,12 +111,3 @@ func (r *Resources) readLexicon(path string) error {
 
 // isWord leaves out numbers and punctuation, which languages share.
 func isWord(token string) bool { return strings.ContainsFunc(token, unicode.IsLetter) }
-
-func (r *Resources) intern(word string) uint32 {
-	id, found := r.ids[word]
-	if !found {
-		id, word = uint32(len(r.words)), strings.Clone(word)
-		r.ids[word], r.words, r.translations = id, append(r.words, word), append(r.translations, translationCounts{})
-	}
-	return id
-}

@@ -61,7 +61,7 @@ func Prepare(c Corpus) (*Resources, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.setWords(text.Vocab)
+	r.vocabulary = corpus.NewVocabulary(text.Vocab)
 	r.frequencies, r.translations = countFrequencies(text), make([]translationCounts, len(text.Vocab))
 	if c.LexiconPath != "" {
 		err = r.readLexicon(c.LexiconPath)

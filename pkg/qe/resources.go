@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/shortlist-mt/shortlist/internal/store/mapped"
+	"github.com/shortlist-mt/shortlist/internal/text/corpus"
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
 	"github.com/shortlist-mt/shortlist/pkg/ngram"
 	"github.com/shortlist-mt/shortlist/pkg/qe/internal/sections"
@@ -18,8 +19,7 @@ type Resources struct {
 	sourceModel, targetModel *ngram.Model
 	tagModel                 *ngram.Model // may be nil
 
-	words        []string // of the source language, in lower case
-	ids          map[string]uint32
+	vocabulary   *corpus.Vocabulary  // of the source language, in lower case
 	translations []translationCounts // by id
 	frequencies  frequencies
 
@@ -72,7 +72,7 @@ func (r *Resources) Write(w io.Writer) error {
 		}
 		parts[section] = out.Bytes()
 	}
-	parts[wordSection] = []byte(strings.Join(r.words, "\n") + "\n")
+	parts[wordSection] = []byte(strings.Join(r.vocabulary.Words, "\n") + "\n")
 	parts[translationSection] = mapped.Bytes(r.translations)
 	parts[sentenceSection] = mapped.Bytes(r.sentences)
 	parts[quartileSection] = mapped.Bytes(r.frequencies.quartiles)
@@ -114,22 +114,15 @@ func loadResources(data []byte) (*Resources, error) {
 			}
 		}
 	}
-	r.setWords(strings.Split(strings.TrimSuffix(string(parts[wordSection]), "\n"), "\n"))
+	r.vocabulary = corpus.NewVocabulary(strings.Split(strings.TrimSuffix(string(parts[wordSection]), "\n"), "\n"))
 	f := &r.frequencies
 	f.quartiles = mapped.View[[3]uint32](parts[quartileSection])
 	for k := range f.levels {
 		f.levels[k] = level{mapped.View[uint64](parts[keySection+k]), mapped.View[uint32](parts[countSection+k])}
 	}
 	uneven := func(l level) bool { return len(l.keys) != len(l.counts) }
-	if len(r.translations) != len(r.words) || len(f.quartiles) != countedOrders || slices.ContainsFunc(f.levels[:], uneven) {
+	if len(r.translations) != len(r.vocabulary.Words) || len(f.quartiles) != countedOrders || slices.ContainsFunc(f.levels[:], uneven) {
 		return nil, resourcesFormat.Damaged("its tables differ in size")
 	}
 	return r, nil
-}
-
-func (r *Resources) setWords(words []string) {
-	r.words, r.ids = words, make(map[string]uint32, len(words))
-	for id, word := range words {
-		r.ids[word] = uint32(id)
-	}
 }

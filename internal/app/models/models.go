@@ -1,4 +1,4 @@
-// Package models opens a language model of any kind, for programs that take either.
+// Package models opens language models for programs, and passes their warnings on to the user.
 package models
 
 import (
@@ -21,6 +21,15 @@ func Open(cmd *cli.Command, path string) (lm.Model, error) {
 		}
 		return network.Scorer(nnlm.ScoreOptions{Normalizer: nnlm.Exact})
 	}
+	model, err := OpenNGram(cmd, path)
+	if err != nil {
+		return nil, err
+	}
+	return model, nil
+}
+
+// OpenNGram opens an n-gram model, ARPA or binary.
+func OpenNGram(cmd *cli.Command, path string) (*ngram.Model, error) {
 	model, err := ngram.Open(path)
 	if err != nil {
 		return nil, err

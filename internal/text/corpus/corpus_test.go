@@ -43,3 +43,35 @@ func TestReadLinesKeepsEveryLine(t *testing.T) {
 		t.Errorf("got %d blank lines and %d stray markers, want 3 and 2", c.BlankLines, c.StrayMarkers)
 	}
 }
+
+func TestLimitsChooseTheVocabulary(t *testing.T) {
+	lines := []string{"c b <s> b", "<unk> c a &amp; & &"}
+	for _, test := range []struct {
+		limit  Limit
+		words  string
+		counts []int
+	}{
+		{Limit{}, "& b c &amp; a", []int{2, 0, 0, 2, 2, 2, 1, 1}},
+		{Limit{Rare: 1}, "& b c", []int{3, 0, 0, 3, 2, 2}},
+		{Limit{Size: 2}, "& b", []int{5, 0, 0, 3, 2}},
+		{Limit{Words: []string{"z", "a", "<s>", "a"}}, "a z", []int{9, 0, 0, 1, 0}},
+		{Limit{LiteralMarkers: true}, "& b c &amp; <s> <unk> a", []int{0, 0, 0, 2, 2, 2, 1, 1, 1, 1}},
+	} {
+		c, err := Read(textio.Each(lines), test.limit)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if strings.Join(c.Vocab[len(Markers):], " ") != test.words || !slices.Equal(c.Counts, test.counts) {
+			t.Errorf("%+v: got %q, counted %v", test.limit, c.Vocab, c.Counts)
+		}
+	}
+}
+
+func TestVocabularyNumbersWordsAsTheyCome(t *testing.T) {
+	v := NewVocabulary([]string{"a"})
+	ids := []uint32{v.Add("c"), v.Add("a"), v.Add("b"), v.Add("c")}
+	_, known := v.ID("d")
+	if known || !slices.Equal(ids, []uint32{1, 0, 2, 1}) || !slices.Equal(v.Words, []string{"a", "c", "b"}) {
+		t.Errorf("got %v in %q", ids, v.Words)
+	}
+}

@@ -23,3 +23,17 @@ func Aliases(words []string, first int) (aliases []Alias) {
 	}
 	return aliases
 }
+
+// IDs maps the words from id first on, and their aliases, to their ids.
+func IDs(words []string, first int) map[string]int32 {
+	ids := make(map[string]int32, len(words))
+	for id := first; id < len(words); id++ {
+		ids[words[id]] = int32(id)
+	}
+	for _, alias := range Aliases(words, first) {
+		if _, taken := ids[alias.Word]; !taken {
+			ids[alias.Word] = alias.ID
+		}
+	}
+	return ids
+}

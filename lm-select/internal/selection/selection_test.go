@@ -134,8 +134,12 @@ func TestSelectionBeatsARandomSample(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	words, err := repeatedWords(inDomain)
+	if err != nil {
+		t.Fatal(err)
+	}
 	perplexity := func(text []string) float64 {
-		model, err := ngram.Train(textio.Each(text), ngram.Options{Order: 3, Vocab: repeatedWords(inDomain)})
+		model, err := ngram.Train(textio.Each(text), ngram.Options{Order: 3, Vocab: words})
 		if err != nil {
 			t.Fatal(err)
 		}

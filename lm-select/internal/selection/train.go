@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"strings"
 
+	"github.com/shortlist-mt/shortlist/internal/text/corpus"
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
 	"github.com/shortlist-mt/shortlist/pkg/ngram"
 )
@@ -31,7 +32,11 @@ func Train(domain File, general Text, order int, seed uint64) (*Models, error) {
 	if err != nil {
 		return nil, err
 	}
-	options := ngram.Options{Order: order, Vocab: repeatedWords(inDomain)}
+	words, err := repeatedWords(inDomain)
+	if err != nil {
+		return nil, err
+	}
+	options := ngram.Options{Order: order, Vocab: words}
 	m := Models{oneVocabulary: true}
 	if m.inDomain, err = ngram.Train(textio.Each(inDomain), options); err != nil {
 		return nil, err
@@ -52,16 +57,13 @@ func Train(domain File, general Text, order int, seed uint64) (*Models, error) {
 
 func isBlank(line string) bool { return textio.Trim(line) == "" }
 
-func repeatedWords(lines []string) []string {
-	counts, repeated := map[string]int{}, []string{}
-	for _, line := range lines {
-		for word, rest := textio.NextWord(line); word != ""; word, rest = textio.NextWord(rest) {
-			if counts[word]++; counts[word] == 2 {
-				repeated = append(repeated, word)
-			}
-		}
+// repeatedWords returns the words that the lines have twice or more.
+func repeatedWords(lines []string) ([]string, error) {
+	text, err := corpus.Read(textio.Each(lines), corpus.Limit{Rare: 1})
+	if err != nil {
+		return nil, err
 	}
-	return repeated
+	return text.Vocab[len(corpus.Markers):], nil
 }
 
 // A reservoir is an even sample of the lines offered to it.

@@ -3,7 +3,7 @@ package record
 import (
 	"strconv"
 
-	"github.com/shortlist-mt/shortlist/internal/compute/bytewise"
+	"github.com/shortlist-mt/shortlist/internal/text/jsontext"
 )
 
 // AppendJSON appends the record as one line of JSON, newline included.
@@ -12,9 +12,9 @@ func (r *Record) AppendJSON(dst []byte) []byte {
 	if line, ok := r.ID.Line(); ok {
 		dst = strconv.AppendInt(dst, int64(line), 10)
 	} else {
-		dst = appendString(dst, r.ID.key)
+		dst = jsontext.AppendString(dst, r.ID.key)
 	}
-	dst = appendString(append(dst, `,"text":`...), r.Text)
+	dst = jsontext.AppendString(append(dst, `,"text":`...), r.Text)
 	if len(r.Features) > 0 {
 		dst = append(dst, `,"features":{`...)
 		for i := range r.Features {
@@ -31,18 +31,18 @@ func (r *Record) AppendJSON(dst []byte) []byte {
 	if len(r.Extra) > 0 {
 		dst = append(dst, `,"extra":[`...)
 		for _, extra := range r.Extra {
-			dst = appendString(appendComma(dst), extra)
+			dst = jsontext.AppendString(appendComma(dst), extra)
 		}
 		dst = append(dst, ']')
 	}
 	if r.HasSource {
-		dst = appendString(append(dst, `,"source":`...), r.Source)
+		dst = jsontext.AppendString(append(dst, `,"source":`...), r.Source)
 	}
 	dst = r.Links.appendJSON(dst, "links")
 	dst = r.Tags.appendJSON(dst, "tags")
 	dst = r.SourceTags.appendJSON(dst, "source_tags")
 	if r.DecoderText != "" {
-		dst = appendString(append(dst, `,"decoder_text":`...), r.DecoderText)
+		dst = jsontext.AppendString(append(dst, `,"decoder_text":`...), r.DecoderText)
 	}
 	if len(r.Words) > 0 {
 		dst = append(dst, `,"words":{`...)
@@ -58,7 +58,7 @@ func (a *Annotation) appendJSON(dst []byte, name string) []byte {
 	if !a.Present {
 		return dst
 	}
-	return appendString(appendKey(dst, name), a.Text)
+	return jsontext.AppendString(appendKey(dst, name), a.Text)
 }
 
 func (f *Feature) appendJSON(dst []byte) []byte {
@@ -101,10 +101,7 @@ func appendNumbers(dst []byte, numbers []Number) []byte {
 }
 
 func appendKey(dst []byte, key string) []byte {
-	if dst = appendComma(dst); plainLength(key) < len(key) {
-		return append(appendString(dst, key), ':')
-	}
-	return append(append(append(dst, '"'), key...), '"', ':')
+	return append(jsontext.AppendString(appendComma(dst), key), ':')
 }
 
 // appendComma separates an element from the one before it, if there is one.
@@ -113,44 +110,4 @@ func appendComma(dst []byte) []byte {
 		return dst
 	}
 	return append(dst, ',')
-}
-
-func appendString(dst []byte, s string) []byte {
-	const hex = "0123456789abcdef"
-	dst = append(dst, '"')
-	for {
-		plain := plainLength(s)
-		dst = append(dst, s[:plain]...)
-		if plain == len(s) {
-			return append(dst, '"')
-		}
-		switch c := s[plain]; c {
-		case '"', '\\':
-			dst = append(dst, '\\', c)
-		case '\t':
-			dst = append(dst, `\t`...)
-		case '\n':
-			dst = append(dst, `\n`...)
-		default:
-			dst = append(dst, '\\', 'u', '0', '0', hex[c>>4], hex[c&15])
-		}
-		s = s[plain+1:]
-	}
-}
-
-// plainLength returns how many bytes at the start of s stand for themselves in
-// a JSON string.
-func plainLength(s string) int {
-	n := 0
-	for ; n < len(s)-7; n += 8 {
-		// Flipping one bit puts the quote next to the control characters.
-		x := bytewise.Load(s[n : n+8])
-		if marks := bytewise.Below(x^2*bytewise.Ones, ' '+1) | bytewise.Equal(x, '\\'); marks != 0 {
-			return n + bytewise.First(marks)
-		}
-	}
-	for n < len(s) && s[n]^2 > ' ' && s[n] != '\\' {
-		n++
-	}
-	return n
 }

@@ -39,8 +39,8 @@ func (o *Options) check() error {
 		return fmt.Errorf("cannot run %d starts", o.Starts)
 	}
 	for name, power := range o.Normalize {
-		if !(0 <= power && power <= weights.MaxLengthPower) {
-			return fmt.Errorf("the power of the length for %s must be from 0 to %d", name, weights.MaxLengthPower)
+		if err := weights.CheckLengthPower(power); err != nil {
+			return fmt.Errorf("to normalise %s, %w", name, err)
 		}
 	}
 	for _, w := range o.Start {

@@ -13,9 +13,10 @@ import (
 func (c *Combiner) explainMismatch(r *record.Record) error {
 	var misfits, absent []string
 	scoreless := false
+	widths := featureWidths(r)
 	for i := range c.terms {
 		w := &c.terms[i]
-		values := w.valuesIn(r)
+		values := widths[w.Name]
 		switch {
 		case values == len(w.Values) || values == 0 && !w.required:
 		case values > 0:
@@ -57,15 +58,16 @@ type MismatchError struct {
 
 func (e *MismatchError) Error() string { return e.message }
 
-// valuesIn returns the number of values that r has for the weight.
-func (w *Weight) valuesIn(r *record.Record) int {
-	if f := r.Feature(w.Name); f != nil {
-		return len(f.Values)
+// featureWidths returns the number of values that r has for each name that can be weighted.
+func featureWidths(r *record.Record) map[string]int {
+	widths := map[string]int{WordCount: 1}
+	if r.Score.IsSet() {
+		widths[DecoderScore] = 1
 	}
-	if w.Name == WordCount || w.Name == DecoderScore && r.Score.IsSet() {
-		return 1
+	for _, f := range r.Features {
+		widths[f.Name] = len(f.Values)
 	}
-	return 0
+	return widths
 }
 
 // numbersValues reports whether the weights are kbmira's. Marian's features really have such names.

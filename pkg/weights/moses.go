@@ -38,8 +38,10 @@ func parseMoses(file string, load loader) (Weights, int, error) {
 			return nil, number, err
 		}
 		for _, w := range found {
-			if at, repeated := places[w.Name]; !repeated {
-				places[w.Name], ws = len(ws), append(ws, w)
+			at, repeated := places[w.Name]
+			if !repeated {
+				places[w.Name] = len(ws)
+				ws = append(ws, w)
 			} else if !slices.Equal(ws[at].Values, w.Values) {
 				return nil, number, fmt.Errorf("%.40q appears twice, with different weights; remove one (Moses would "+
 					"use the later), or put the values of one feature on one line", w.Name)
@@ -60,7 +62,8 @@ func parseSectionLine(section, line string, load loader) (Weights, error) {
 	case section == "[weight-overwrite]" || section == "[weight-add]":
 		return nil, fmt.Errorf("%s changes the weights; make those changes under [weight]", section)
 	case strings.HasPrefix(section, "[weight-"):
-		return nil, fmt.Errorf("%.40s is the form of Moses 1, which names no features; write lines such as \"lm= 0.5\" under [weight]", section)
+		return nil, fmt.Errorf("%.40s is the form of Moses 1, which names no features; "+
+			`write lines such as "lm= 0.5" under [weight]`, section)
 	}
 	return nil, nil
 }
@@ -75,17 +78,19 @@ func parseWeightLine(line string) (Weights, error) {
 			name, named = strings.CutSuffix(word, ":")
 		}
 		number, err := record.ParseNumber(strings.TrimRight(word, ",;"))
+		last := len(ws) - 1
 		switch {
-		case named && name == "" && len(ws) > 0 && ws[len(ws)-1].Values == nil:
+		case named && name == "" && len(ws) > 0 && ws[last].Values == nil: // the sign in "Name = 1"
 		case named && name != "" || !named && len(ws) == 0 && err != nil:
 			ws = append(ws, Weight{Name: name, Sparse: strings.Contains(name, "_")})
 		case len(ws) == 0:
 			return nil, errors.New(`the line names no feature, like mert's weights.txt; use the moses.ini that ` +
 				`mert-moses.pl makes of that, or write weights as "LM0= 0.5"`)
 		case err != nil:
-			return nil, fmt.Errorf("in the weight of %.40q, %w; write weights as \"TM0= 0.5 -0.25\"", ws[len(ws)-1].Name, err)
+			return nil, fmt.Errorf(`in the weight of %.40q, %w; write weights as "TM0= 0.5 -0.25"`,
+				ws[last].Name, err)
 		default:
-			ws[len(ws)-1].Values = append(ws[len(ws)-1].Values, number.Float())
+			ws[last].Values = append(ws[last].Values, number.Float())
 		}
 	}
 	for _, w := range ws {
@@ -100,28 +105,12 @@ func parseWeightLine(line string) (Weights, error) {
 func splitNames(line string) []string {
 	var words []string
 	for _, word := range textio.AppendWords(nil, line) {
-		if cut := strings.LastIndexByte(word, '=') + 1; cut > 0 && cut < len(word) {
+		cut := strings.LastIndexByte(word, '=') + 1
+		if cut > 0 && cut < len(word) {
 			words = append(words, word[:cut], word[cut:])
 		} else {
 			words = append(words, word)
 		}
 	}
 	return words
-}
-
-// AppendMoses appends the weights as the [weight] section of a moses.ini. That
-// form has no place for LengthPower, and calls the names with an underscore sparse.
-func (ws Weights) AppendMoses(dst []byte) ([]byte, error) {
-	dst = append(dst, "[weight]\n"...)
-	for _, w := range ws {
-		if word, _ := textio.NextWord(w.Name); word != w.Name || word == "" || word[0] == '#' || word[0] == '[' {
-			return nil, fmt.Errorf("the name %q cannot stand in Moses' form; write the weights as JSON", w.Name)
-		}
-		dst = append(append(dst, w.Name...), '=')
-		for _, value := range w.Values {
-			dst = record.NewNumber(value).Append(append(dst, ' '))
-		}
-		dst = append(dst, '\n')
-	}
-	return dst, nil
 }

@@ -27,7 +27,8 @@ func (s *featureSection) add(line string) {
 	kind, name := words[0], ""
 	untuneable := slices.Contains(untuneableKinds, kind)
 	for _, word := range words[1:] {
-		switch key, value, _ := strings.Cut(word, "="); key {
+		key, value, _ := strings.Cut(word, "=")
+		switch key {
 		case "name":
 			name = value
 		case "tuneable":
@@ -39,7 +40,8 @@ func (s *featureSection) add(line string) {
 		s.unnamed[kind]++
 	}
 	if kind == "UnknownWordPenalty" {
-		s.penalty, untuneable = name, !strings.HasPrefix(name, kind)
+		s.penalty = name
+		untuneable = !strings.HasPrefix(name, kind) // under its usual name it is known to be unprinted
 	}
 	if untuneable {
 		s.untuneable = append(s.untuneable, name)

@@ -2,12 +2,12 @@ package weights_test
 
 import (
 	"fmt"
-	"math"
 	"reflect"
 	"strings"
 	"testing"
 	"unicode/utf16"
 
+	"github.com/shortlist-mt/shortlist/internal/test/approx"
 	"github.com/shortlist-mt/shortlist/pkg/record"
 	"github.com/shortlist-mt/shortlist/pkg/weights"
 )
@@ -51,7 +51,8 @@ var spellings = []string{
 func TestSpellingsGiveTheSameWeights(t *testing.T) {
 	want := weights.Weights{{Name: "LM0", Values: []float64{0.5}}, {Name: "TM0", Values: []float64{1, -2}}}
 	for _, file := range spellings {
-		if got, err := read(file); err != nil || !reflect.DeepEqual(got, want) {
+		got, err := read(file)
+		if err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%q gives %v, %v", file, got, err)
 		}
 	}
@@ -70,7 +71,7 @@ var faults = map[string]string{
 	"[weight-l]\n0.5\n":                  "w:2: [weight-l] is the form of Moses 1",
 	"[weight-file]\nsparse\n":            "w:2: some weights are in another file",
 	"A= 1\nB\xe9= 2\n":                   "w:2: the text is not UTF-8",
-	"{\"weights\":{\n\"A\":1,\n":         "w:2: unexpected end of JSON",
+	"{\"weights\":{\n\"A\":1,\n":         "w:2: the JSON ends in the middle",
 	"{\"A\":1,\n\"A\":2}":                `w:2: "A" appears twice`,
 	"{\"A\":1,\n\"B\":\"2\"}":            `w:2: the weight of "B" must be a finite number`,
 	`{"A":[1,null]}`:                     `w:1: the weight of "A" must be a finite number`,
@@ -79,8 +80,11 @@ var faults = map[string]string{
 	`{"weights":{"A":1},"sparse":"A"}`:   `w:1: "sparse" must be an array`,
 	`{"weights":{"A":1},"sparse":["B"]}`: `w:1: "sparse" names "B", which has no weight`,
 	`{"weights":{"A":1},"normalize":{"B":1}}`:  `w:1: "normalize" names "B", which has no weight`,
-	`{"weights":{"A":1},"normalize":{"A":-1}}`: `w:1: the power of the length for "A" must be from 0 to 10`,
-	"{\"id\":0,\"text\":\"a\"}\n{\"id\":1}\n":  "w:2: invalid character",
+	`{"weights":{"A":1},"normalize":{"A":-1}}`: `w:1: for "A", the power must be a number from 0 to 10`,
+
+	"{\"weights\":{\"A\":1},\n\"after\":NaN}":               "w:2: expected a finite number",
+	"{\"weights\":{\"A\":1},\n\"decoder\":{\n\"A\":1.2.3}}": `w:3: the weight of "A" must be a finite number`,
+	"{\"id\":0,\"text\":\"a\"}\n{\"id\":1}\n":               "w:2: expected the end of the JSON",
 }
 
 func TestFaultsNameTheirLine(t *testing.T) {
@@ -111,16 +115,19 @@ func FuzzRead(f *testing.F) {
 			return
 		}
 		written, err := ws.AppendJSON(nil, nil)
-		if again, readErr := read(string(written)); err != nil || !reflect.DeepEqual(again, ws) {
+		again, readErr := read(string(written))
+		if err != nil || !reflect.DeepEqual(again, ws) {
 			t.Fatalf("%+v was written as %s (%v) and read as %+v (%v)", ws, written, err, again, readErr)
 		}
-		if written, err = ws.AppendMoses(nil); err != nil {
+		written, err = ws.AppendMoses(nil)
+		if err != nil {
 			return // a name that only JSON can hold
 		}
 		for i := range ws {
 			ws[i] = weights.Weight{Name: ws[i].Name, Values: ws[i].Values, Sparse: strings.Contains(ws[i].Name, "_")}
 		}
-		if again, err := read(string(written)); !reflect.DeepEqual(again, ws) {
+		again, err = read(string(written))
+		if !reflect.DeepEqual(again, ws) {
 			t.Fatalf("%+v was written as %q and read as %+v (%v)", ws, written, again, err)
 		}
 	})
@@ -164,8 +171,11 @@ func TestTotal(t *testing.T) {
 			continue
 		}
 		warnings := strings.Join(combiner.Warnings(r), "\n")
-		if err != nil || math.Abs(total-test.total) > 1e-12 || clean != (test.warning == "") || !strings.Contains(warnings, test.warning) {
-			t.Errorf("%s: got %v, clean %v, %q, %v; want %v, %q", test.file, total, clean, warnings, err, test.total, test.warning)
+		if err != nil || !approx.Equal(total, test.total, 1e-12) {
+			t.Errorf("%s: got %v, %v; want %v", test.file, total, err, test.total)
+		}
+		if clean != (test.warning == "") || !strings.Contains(warnings, test.warning) {
+			t.Errorf("%s: clean is %v, with the warnings %q; want %q", test.file, clean, warnings, test.warning)
 		}
 	}
 }

@@ -2,11 +2,12 @@ package cli
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 	"text/tabwriter"
+
+	"github.com/shortlist-mt/shortlist/internal/text/jsontext"
 )
 
 // A Row is one line of a summary. Its fields keep their order.
@@ -26,7 +27,8 @@ func (r Row) With(name string, value any) Row {
 
 // FormatFlag adds --format, for programs that call Summarize.
 func (c *Command) FormatFlag() {
-	c.Flags.StringVar(&c.format, "format", "", "print the summary as `json|text` (default: text on a terminal, else json)")
+	c.Flags.StringVar(&c.format, "format", "",
+		"print the summary as `json|text` (default: text on a terminal, else json)")
 }
 
 // WantsTable reports whether summaries are for a person to read.
@@ -34,42 +36,37 @@ func (c *Command) WantsTable() bool {
 	return c.format == "text" || c.format == "" && c.OutIsTerminal()
 }
 
-// Summarize writes rows to Out, as a table or as JSON Lines.
+// Summarize writes rows to Out, as a table or as JSON Lines. In either form, a
+// number that is not finite is an error, and nothing is written.
 func (c *Command) Summarize(rows ...Row) error {
-	var out bytes.Buffer
-	if c.WantsTable() {
-		writeTable(&out, rows)
-	} else {
-		for _, row := range rows {
-			if err := writeJSON(&out, row); err != nil {
-				return err
-			}
-		}
+	out, err := jsonLines(rows)
+	if err != nil {
+		return err
 	}
-	_, err := c.Out.Write(out.Bytes())
+	if c.WantsTable() {
+		out = table(rows)
+	}
+	_, err = c.Out.Write(out)
 	return err
 }
 
-func writeJSON(out *bytes.Buffer, row Row) error {
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
-	out.WriteByte('{')
-	for i, field := range row {
-		if i > 0 {
-			out.WriteByte(',')
+func jsonLines(rows []Row) (out []byte, err error) {
+	for _, row := range rows {
+		var object jsontext.Object
+		for _, field := range row {
+			object.Add(field.Name, field.Value)
 		}
-		fmt.Fprintf(out, "%q:", field.Name)
-		if err := encoder.Encode(field.Value); err != nil {
-			return fmt.Errorf("%s: %w", field.Name, err)
+		out, err = object.Append(out)
+		if err != nil {
+			return nil, err
 		}
-		out.Truncate(out.Len() - 1) // Encode ends the line
+		out = append(out, '\n')
 	}
-	out.WriteString("}\n")
-	return nil
+	return out, nil
 }
 
-// writeTable gives each field name a column, so rows may differ in their fields.
-func writeTable(out *bytes.Buffer, rows []Row) {
+// table gives each field name a column, so rows may differ in their fields.
+func table(rows []Row) []byte {
 	var columns []string
 	for _, row := range rows {
 		for _, field := range row {
@@ -78,16 +75,18 @@ func writeTable(out *bytes.Buffer, rows []Row) {
 			}
 		}
 	}
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, strings.Join(columns, "\t"))
+	var out bytes.Buffer
+	aligned := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(aligned, strings.Join(columns, "\t"))
 	for _, row := range rows {
 		cells := make([]string, len(columns))
 		for _, field := range row {
 			cells[slices.Index(columns, field.Name)] = field.cell()
 		}
-		fmt.Fprintln(table, strings.Join(cells, "\t"))
+		fmt.Fprintln(aligned, strings.Join(cells, "\t"))
 	}
-	table.Flush()
+	aligned.Flush()
+	return out.Bytes()
 }
 
 func (f Field) cell() string {

@@ -1,6 +1,7 @@
 package rerank
 
 import (
+	"math"
 	"strings"
 
 	"github.com/shortlist-mt/shortlist/internal/app/cli"
@@ -18,7 +19,8 @@ type WeightFlags struct {
 func NewWeightFlags(cmd *cli.Command) *WeightFlags {
 	f := &WeightFlags{}
 	cmd.Flags.StringSliceVar(&f.Sparse, "sparse", nil, "let records lack the weighted features `NAMES`")
-	cmd.Flags.StringSliceVar(&f.normalize, "normalize", nil, "divide a feature by a power of the length, given as `NAME=POWER`, or NAME for the power 1")
+	cmd.Flags.StringSliceVar(&f.normalize, "normalize", nil,
+		"divide a feature by a power of the length, given as `NAME=POWER`, or NAME for the power 1")
 	return f
 }
 
@@ -30,11 +32,14 @@ func (f *WeightFlags) Powers() (map[string]float64, error) {
 		if !given {
 			text = "1"
 		}
-		power, err := record.ParseNumber(text)
-		if err != nil || power.Float() < 0 || power.Float() > weights.MaxLengthPower {
-			return nil, cli.Usagef("--normalize %s: the power must be a number from 0 to %d, as in NNLM=0.6", setting, weights.MaxLengthPower)
+		power := math.NaN()
+		if number, err := record.ParseNumber(text); err == nil {
+			power = number.Float()
 		}
-		powers[name] = power.Float()
+		if err := weights.CheckLengthPower(power); err != nil {
+			return nil, cli.Usagef("--normalize %s: %w, as in NNLM=0.6", setting, err)
+		}
+		powers[name] = power
 	}
 	return powers, nil
 }

@@ -1,9 +1,9 @@
 package testset
 
 import (
-	"encoding/json"
 	"fmt"
 
+	"github.com/shortlist-mt/shortlist/internal/text/jsontext"
 	"github.com/shortlist-mt/shortlist/internal/text/signs"
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
 	"github.com/shortlist-mt/shortlist/pkg/record"
@@ -36,7 +36,8 @@ func (r *references) load(paths []string) error {
 		if file.used == 0 {
 			return fmt.Errorf("%s: the file of references is empty", file.name)
 		}
-		r.files, longest = append(r.files, file), max(longest, len(lines))
+		r.files = append(r.files, file)
+		longest = max(longest, len(lines))
 	}
 	r.sentences = make([][]string, longest)
 	texts := make([]string, 0, longest*len(paths))
@@ -59,19 +60,29 @@ func readReferences(path string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	if sign := signs.Of(lines).NotSentences(); sign == nil || sign.Name != signs.Manifest.Name {
+	sign := signs.Of(lines).NotSentences()
+	if sign == nil || sign.Name != signs.Manifest.Name {
 		return lines, textio.CheckPlain(textio.Name(path), lines)
 	}
+	return manifestTexts(textio.Name(path), lines)
+}
+
+func manifestTexts(file string, lines []string) ([]string, error) {
+	const form = `expected a JSON object with the string "text"`
+	var parser jsontext.Parser
 	var texts []string
 	for i, line := range lines {
 		if textio.Trim(line) == "" {
 			continue
 		}
-		var entry struct{ Text *string }
-		if json.Unmarshal([]byte(line), &entry) != nil || entry.Text == nil {
-			return nil, textio.LineErrorf(textio.Name(path), i+1, `expected a JSON object with the string "text"`)
+		text := parser.Parse(line).Field("text")
+		if err := parser.Err(); err != nil {
+			return nil, textio.LineErrorf(file, i+1, "%s: %w", form, err)
 		}
-		texts = append(texts, *entry.Text)
+		if !text.IsString() {
+			return nil, textio.LineErrorf(file, i+1, form)
+		}
+		texts = append(texts, text.Text())
 	}
 	return texts, nil
 }
@@ -92,7 +103,8 @@ func (r *references) checkLines() error {
 	longest := r.longest()
 	for _, file := range r.files {
 		if len(file.lines) < longest.used {
-			return fmt.Errorf("%s has %s, but %s has %d; give each file a line for every sentence, blank where it has no reference",
+			return fmt.Errorf("%s has %s, but %s has %d; "+
+				"give each file a line for every sentence, blank where it has no reference",
 				file.name, count(len(file.lines), "line"), longest.name, longest.used)
 		}
 	}

@@ -24,6 +24,8 @@ type path struct {
 	scaleAdd func(y []float32, keep float32, x []float32, add float32)
 	multiply func(y, x []float32)
 
+	correlate func(y, x, weights []float32, count int)
+
 	tile    shape
 	product func(c []float32, cStride int, start []float32, startStride int,
 		a []float32, aStride, aStep int, b []float32, bStride, depth, panels int)

@@ -10,7 +10,8 @@ func widest() *path {
 		name: "avx2", lanes: 8, narrower: &portable,
 		tanh: tanhAVX2, expSum: expSumAVX2, dot: dotAVX2,
 		scale: scaleAVX2, scaleAdd: scaleAddAVX2, multiply: multiplyAVX2,
-		tile: shape{6, 16}, product: productAVX2, spin: spinAVX2,
+		correlate: correlateAVX2,
+		tile:      shape{6, 16}, product: productAVX2, spin: spinAVX2,
 		tileInt8: shape{6, 16}, productInt8: productInt8AVX2,
 	}
 	if !cpu.X86.HasAVX512F || !cpu.X86.HasAVX512DQ {
@@ -20,7 +21,8 @@ func widest() *path {
 		name: "avx512", lanes: 16, narrower: avx2,
 		tanh: tanhAVX512, expSum: expSumAVX512, dot: dotAVX512,
 		scale: scaleAVX512, scaleAdd: scaleAddAVX512, multiply: multiplyAVX512,
-		tile: shape{6, 32}, product: productAVX512, spin: spinAVX512,
+		correlate: correlateAVX512,
+		tile:      shape{6, 32}, product: productAVX512, spin: spinAVX512,
 		tileInt8: avx2.tileInt8, productInt8: avx2.productInt8,
 	}
 	if cpu.X86.HasAVX512VNNI {

@@ -12,7 +12,8 @@ import (
 var portable = path{
 	name: "portable", lanes: 1,
 	tanh: tanhGo, expSum: expSumGo, dot: dotGo, scale: scaleGo, scaleAdd: scaleAddGo, multiply: multiplyGo,
-	tile: shape{portableRows, portableCols}, product: productGo,
+	correlate: correlateGo,
+	tile:      shape{portableRows, portableCols}, product: productGo,
 	tileInt8: shape{1, 1}, productInt8: productInt8Go,
 }
 

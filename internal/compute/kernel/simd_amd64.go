@@ -29,6 +29,9 @@ func multiplyAVX2(y []float32, x []float32)
 func spinAVX2(steps int)
 
 //go:noescape
+func correlateAVX2(y []float32, x []float32, weights []float32, count int)
+
+//go:noescape
 func productAVX512(c []float32, cStride int, start []float32, startStride int, a []float32, aStride int, aStep int, b []float32, bStride int, depth int, panels int)
 
 //go:noescape
@@ -53,3 +56,6 @@ func scaleAddAVX512(y []float32, keep float32, x []float32, add float32)
 func multiplyAVX512(y []float32, x []float32)
 
 func spinAVX512(steps int)
+
+//go:noescape
+func correlateAVX512(y []float32, x []float32, weights []float32, count int)

@@ -746,6 +746,61 @@ GLOBL float3e99999a<>(SB), RODATA|NOPTR, $4
 DATA float3f333333<>+0(SB)/4, $0x3f333333
 GLOBL float3f333333<>(SB), RODATA|NOPTR, $4
 
+// func correlateAVX2(y []float32, x []float32, weights []float32, count int)
+// Requires: AVX, FMA3
+TEXT ·correlateAVX2(SB), NOSPLIT, $0-80
+	MOVQ y_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	MOVQ y_len+8(FP), DX
+
+vector:
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	MOVQ   weights_base+48(FP), BX
+	MOVQ   CX, SI
+	MOVQ   count+72(FP), DI
+	JMP    count7Test
+
+count7:
+	VBROADCASTSS (BX), Y4
+	VFMADD231PS  (SI), Y4, Y0
+	VBROADCASTSS 4(BX), Y4
+	VFMADD231PS  4(SI), Y4, Y1
+	VBROADCASTSS 8(BX), Y4
+	VFMADD231PS  8(SI), Y4, Y2
+	VBROADCASTSS 12(BX), Y4
+	VFMADD231PS  12(SI), Y4, Y3
+	ADDQ         $0x10, BX
+	ADDQ         $0x10, SI
+
+count7Test:
+	SUBQ $0x04, DI
+	JGE  count7
+	ADDQ $0x04, DI
+	JMP  count8Test
+
+count8:
+	VBROADCASTSS (BX), Y4
+	VFMADD231PS  (SI), Y4, Y0
+	ADDQ         $0x04, BX
+	ADDQ         $0x04, SI
+
+count8Test:
+	SUBQ    $0x01, DI
+	JGE     count8
+	VADDPS  Y1, Y0, Y0
+	VADDPS  Y3, Y2, Y2
+	VADDPS  Y2, Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ    $0x20, AX
+	ADDQ    $0x20, CX
+	SUBQ    $0x08, DX
+	JGT     vector
+	VZEROUPPER
+	RET
+
 // func productAVX512(c []float32, cStride int, start []float32, startStride int, a []float32, aStride int, aStep int, b []float32, bStride int, depth int, panels int)
 // Requires: AVX, AVX512F
 TEXT ·productAVX512(SB), NOSPLIT, $0-152
@@ -758,9 +813,9 @@ TEXT ·productAVX512(SB), NOSPLIT, $0-152
 	MOVQ b_base+104(FP), BX
 	XORQ SI, SI
 	MOVQ panels+144(FP), DI
-	JMP  panels7Test
+	JMP  panels9Test
 
-panels7:
+panels9:
 	MOVQ    BX, R8
 	MOVQ    start_base+32(FP), R9
 	MOVQ    startStride+56(FP), R10
@@ -798,9 +853,9 @@ panels7:
 	LEAQ    (R9)(AX*2), R10
 	ADDQ    AX, R10
 	MOVQ    depth+136(FP), R11
-	JMP     depth8Test
+	JMP     depth10Test
 
-depth8:
+depth10:
 	VMOVUPS      (R8), Z24
 	VMOVUPS      64(R8), Z25
 	VMOVUPS      (R8)(DX*1), Z26
@@ -947,13 +1002,13 @@ depth8:
 	ADDQ         CX, R10
 	ADDQ         $0x00000200, R8
 
-depth8Test:
+depth10Test:
 	SUBQ $0x04, R11
-	JGE  depth8
+	JGE  depth10
 	ADDQ $0x04, R11
-	JMP  depth9Test
+	JMP  depth11Test
 
-depth9:
+depth11:
 	VMOVUPS      (R8), Z24
 	VMOVUPS      64(R8), Z25
 	VMOVUPS      (R8)(DX*1), Z26
@@ -992,9 +1047,9 @@ depth9:
 	ADDQ         CX, R10
 	ADDQ         $0x00000080, R8
 
-depth9Test:
+depth11Test:
 	SUBQ    $0x01, R11
-	JGE     depth9
+	JGE     depth11
 	MOVQ    c_base+0(FP), R8
 	MOVQ    cStride+24(FP), R9
 	SHLQ    $0x02, R9
@@ -1030,13 +1085,13 @@ depth9Test:
 	LEAQ    (BX)(DX*2), BX
 	ADDQ    $0x00000100, SI
 
-panels7Test:
+panels9Test:
 	SUBQ $0x02, DI
-	JGE  panels7
+	JGE  panels9
 	ADDQ $0x02, DI
-	JMP  panels10Test
+	JMP  panels12Test
 
-panels10:
+panels12:
 	MOVQ    BX, R8
 	MOVQ    start_base+32(FP), R9
 	MOVQ    startStride+56(FP), R10
@@ -1062,9 +1117,9 @@ panels10:
 	LEAQ    (R9)(AX*2), R10
 	ADDQ    AX, R10
 	MOVQ    depth+136(FP), R11
-	JMP     depth11Test
+	JMP     depth13Test
 
-depth11:
+depth13:
 	VMOVUPS      (R8), Z12
 	VMOVUPS      64(R8), Z13
 	VBROADCASTSS (R9), Z14
@@ -1155,13 +1210,13 @@ depth11:
 	ADDQ         CX, R10
 	ADDQ         $0x00000200, R8
 
-depth11Test:
+depth13Test:
 	SUBQ $0x04, R11
-	JGE  depth11
+	JGE  depth13
 	ADDQ $0x04, R11
-	JMP  depth12Test
+	JMP  depth14Test
 
-depth12:
+depth14:
 	VMOVUPS      (R8), Z12
 	VMOVUPS      64(R8), Z13
 	VBROADCASTSS (R9), Z14
@@ -1186,9 +1241,9 @@ depth12:
 	ADDQ         CX, R10
 	ADDQ         $0x00000080, R8
 
-depth12Test:
+depth14Test:
 	SUBQ    $0x01, R11
-	JGE     depth12
+	JGE     depth14
 	MOVQ    c_base+0(FP), R8
 	MOVQ    cStride+24(FP), R9
 	SHLQ    $0x02, R9
@@ -1212,9 +1267,9 @@ depth12Test:
 	LEAQ    (BX)(DX*1), BX
 	ADDQ    $0x00000080, SI
 
-panels10Test:
+panels12Test:
 	SUBQ $0x01, DI
-	JGE  panels10
+	JGE  panels12
 	VZEROUPPER
 	RET
 
@@ -1227,9 +1282,9 @@ TEXT ·productInt8AVX512(SB), NOSPLIT, $0-152
 	MOVQ   b_base+64(FP), DX
 	XORQ   BX, BX
 	MOVQ   panels+144(FP), SI
-	JMP    panels13Test
+	JMP    panels15Test
 
-panels13:
+panels15:
 	MOVQ   DX, DI
 	MOVQ   a_base+32(FP), R8
 	LEAQ   (R8)(AX*2), R9
@@ -1259,9 +1314,9 @@ panels13:
 	VXORPS Z22, Z22, Z22
 	VXORPS Z23, Z23, Z23
 	MOVQ   groups+136(FP), R10
-	JMP    groups14Test
+	JMP    groups16Test
 
-groups14:
+groups16:
 	VMOVUPS      (DI), Z24
 	VMOVUPS      64(DI), Z25
 	VMOVUPS      (DI)(CX*1), Z26
@@ -1436,9 +1491,9 @@ groups14:
 	ADDQ         $0x00000014, R9
 	ADDQ         $0x00000280, DI
 
-groups14Test:
+groups16Test:
 	SUBQ      $0x01, R10
-	JGE       groups14
+	JGE       groups16
 	MOVQ      scale_base+88(FP), DI
 	MOVQ      bias_base+112(FP), R8
 	MOVQ      c_base+0(FP), R9
@@ -1548,13 +1603,13 @@ groups14Test:
 	LEAQ      (DX)(CX*2), DX
 	ADDQ      $0x00000100, BX
 
-panels13Test:
+panels15Test:
 	SUBQ $0x02, SI
-	JGE  panels13
+	JGE  panels15
 	ADDQ $0x02, SI
-	JMP  panels15Test
+	JMP  panels17Test
 
-panels15:
+panels17:
 	MOVQ   DX, DI
 	MOVQ   a_base+32(FP), R8
 	LEAQ   (R8)(AX*2), R9
@@ -1572,9 +1627,9 @@ panels15:
 	VXORPS Z10, Z10, Z10
 	VXORPS Z11, Z11, Z11
 	MOVQ   groups+136(FP), R10
-	JMP    groups16Test
+	JMP    groups18Test
 
-groups16:
+groups18:
 	VMOVUPS      (DI), Z12
 	VMOVUPS      64(DI), Z13
 	VBROADCASTSS (R8), Z14
@@ -1679,9 +1734,9 @@ groups16:
 	ADDQ         $0x00000014, R9
 	ADDQ         $0x00000280, DI
 
-groups16Test:
+groups18Test:
 	SUBQ      $0x01, R10
-	JGE       groups16
+	JGE       groups18
 	MOVQ      scale_base+88(FP), DI
 	MOVQ      bias_base+112(FP), R8
 	MOVQ      c_base+0(FP), R9
@@ -1743,9 +1798,9 @@ groups16Test:
 	LEAQ      (DX)(CX*1), DX
 	ADDQ      $0x00000080, BX
 
-panels15Test:
+panels17Test:
 	SUBQ $0x01, SI
-	JGE  panels15
+	JGE  panels17
 	VZEROUPPER
 	RET
 
@@ -1943,9 +1998,9 @@ TEXT ·spinAVX512(SB), NOSPLIT, $0-8
 	VXORPS       Z10, Z10, Z10
 	VXORPS       Z11, Z11, Z11
 	MOVQ         steps+0(FP), AX
-	JMP          steps17Test
+	JMP          steps19Test
 
-steps17:
+steps19:
 	VFMADD231PS Z12, Z13, Z0
 	VFMADD231PS Z12, Z13, Z1
 	VFMADD231PS Z12, Z13, Z2
@@ -1959,8 +2014,63 @@ steps17:
 	VFMADD231PS Z12, Z13, Z10
 	VFMADD231PS Z12, Z13, Z11
 
-steps17Test:
+steps19Test:
 	SUBQ $0x01, AX
-	JGE  steps17
+	JGE  steps19
+	VZEROUPPER
+	RET
+
+// func correlateAVX512(y []float32, x []float32, weights []float32, count int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·correlateAVX512(SB), NOSPLIT, $0-80
+	MOVQ y_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	MOVQ y_len+8(FP), DX
+
+vector:
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	MOVQ   weights_base+48(FP), BX
+	MOVQ   CX, SI
+	MOVQ   count+72(FP), DI
+	JMP    count20Test
+
+count20:
+	VBROADCASTSS (BX), Z4
+	VFMADD231PS  (SI), Z4, Z0
+	VBROADCASTSS 4(BX), Z4
+	VFMADD231PS  4(SI), Z4, Z1
+	VBROADCASTSS 8(BX), Z4
+	VFMADD231PS  8(SI), Z4, Z2
+	VBROADCASTSS 12(BX), Z4
+	VFMADD231PS  12(SI), Z4, Z3
+	ADDQ         $0x10, BX
+	ADDQ         $0x10, SI
+
+count20Test:
+	SUBQ $0x04, DI
+	JGE  count20
+	ADDQ $0x04, DI
+	JMP  count21Test
+
+count21:
+	VBROADCASTSS (BX), Z4
+	VFMADD231PS  (SI), Z4, Z0
+	ADDQ         $0x04, BX
+	ADDQ         $0x04, SI
+
+count21Test:
+	SUBQ    $0x01, DI
+	JGE     count21
+	VADDPS  Z1, Z0, Z0
+	VADDPS  Z3, Z2, Z2
+	VADDPS  Z2, Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ    $0x40, AX
+	ADDQ    $0x40, CX
+	SUBQ    $0x10, DX
+	JGT     vector
 	VZEROUPPER
 	RET

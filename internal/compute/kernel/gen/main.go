@@ -20,6 +20,7 @@ func main() {
 		w.scaleAdd()
 		w.multiply()
 		w.spin()
+		w.correlate()
 	}
 	build.Generate()
 	if err := os.WriteFile("../simd_arm64.s", neon(), 0o666); err != nil {

@@ -52,7 +52,7 @@ nbest-read --source test.en test.es | tokenize --language es --source-language e
 		}
 		return loop.Run(func() filter.Stage {
 			return filter.Stage{Work: func(b *filter.Batch) error {
-				if b.Form != filter.Text {
+				if !b.PlainText {
 					tokenizeRecords(b, text, source)
 					return nil
 				}

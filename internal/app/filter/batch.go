@@ -4,8 +4,9 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/shortlist-mt/shortlist/internal/format/nbest"
+	"github.com/shortlist-mt/shortlist/internal/format/form"
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
+	"github.com/shortlist-mt/shortlist/pkg/nbest"
 	"github.com/shortlist-mt/shortlist/pkg/record"
 )
 
@@ -13,10 +14,10 @@ import (
 // later batch, so a stage copies the slices that it wants to keep, and moves
 // records only by swapping them.
 type Batch struct {
-	Records []record.Record
-	Out     []byte // what to write for this batch
-	File    string
-	Form    Form
+	Records   []record.Record
+	Out       []byte // what to write for this batch
+	File      string
+	PlainText bool // the file has sentences alone, so the ids are their line numbers
 
 	lines  []int // where each record was read
 	starts []listStart
@@ -71,25 +72,22 @@ func (b *Batch) WriteRecords() {
 }
 
 func (b *Batch) parse(c *chunk, maxListSize int) error {
-	b.File, b.Form, b.lines = c.file, c.syntax.form, c.numbers
+	b.File, b.lines = c.file, c.numbers
+	b.PlainText = c.syntax.Form == form.Text
 	b.Out, b.starts = b.Out[:0], b.starts[:0]
 	b.Records = slices.Grow(b.Records[:0], len(c.lines))[:len(c.lines)]
+	first := 0 // of the current list
 	for i, line := range c.lines {
 		r := &b.Records[i]
-		if err := c.syntax.parse(&b.json, line, c.recordsBefore+i, r); err != nil {
+		if err := c.syntax.Parse(&b.json, line, c.recordsBefore+i, r); err != nil {
 			return b.Errorf(i, "%w", err)
 		}
-		if i == 0 || r.ID != b.Records[i-1].ID {
+		if i == 0 || r.ID != b.Records[first].ID {
+			first = i
 			b.starts = append(b.starts, listStart{i, r.ID})
-			continue
 		}
-		if i-b.starts[len(b.starts)-1].index >= maxListSize {
-			return b.Errorf(i, "%w", nbest.TooLong(maxListSize))
-		}
-		if b.Form == Moses {
-			if err := c.syntax.layout.CheckOrder(&b.Records[i-1], r); err != nil {
-				return b.Errorf(i, "%w", err)
-			}
+		if err := c.syntax.CheckLast(b.Records[first:i+1], maxListSize); err != nil {
+			return b.Errorf(i, "%w", err)
 		}
 	}
 	return c.err

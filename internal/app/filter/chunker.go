@@ -1,11 +1,12 @@
 package filter
 
 import (
+	"fmt"
 	"slices"
 	"sort"
 	"time"
 
-	"github.com/shortlist-mt/shortlist/internal/format/nbest"
+	"github.com/shortlist-mt/shortlist/internal/format/form"
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
 	"github.com/shortlist-mt/shortlist/pkg/record"
 )
@@ -22,8 +23,7 @@ const (
 	// After this long without input, the lists that are complete go ahead.
 	patience = 100 * time.Millisecond
 
-	// A list may have so many hypotheses, and for each of those so many bytes.
-	defaultMaxListSize = 200_000
+	// A list may have so many bytes for each hypothesis that it may have.
 	bytesPerHypothesis = 1000
 
 	// A list of this size may be why the memory ran out.
@@ -35,7 +35,7 @@ type chunk struct {
 	lines         []string // one for each record
 	numbers       []int    // of those lines in the file
 	file          string
-	syntax        syntax
+	syntax        form.Syntax
 	recordsBefore int   // in all files, to number plain text
 	offset        int64 // bytes read so far, in all files
 	err           error // what stopped the reading after these lines
@@ -47,50 +47,51 @@ type chunk struct {
 // A chunker cuts the input between lists, looking at as few lines as it can.
 type chunker struct {
 	*run
-	next    chunk // gathers lines
-	size    int   // of next
-	target  int   // how much it grows before the next cut
-	cutAt   int
-	line    int    // the number of the last line read
-	doubt   *doubt // nil unless the form is guessed
-	largest int    // the size of the largest list so far
-	lists   int    // begun in next; counted only for BatchLists
-	lastID  record.ID
-	json    record.Parser
-	record  record.Record
+	file    *form.File // the one being read
+	next    chunk      // gathers lines
+	size    int        // of next
+	target  int        // how much it grows before the next cut
+	cutAt   int        // the size at which that comes
+	largest int        // the size of the largest list so far
+
+	// These are kept only for BatchLists.
+	lists  int // begun in next
+	lastID record.ID
+
+	json   record.Parser
+	record record.Record
 }
 
-func (r *run) read(paths []string, given syntax) {
+func (r *run) read(paths []string, given form.Syntax) {
 	defer close(r.chunks)
 	c := chunker{run: r, target: firstChunkBytes, cutAt: firstChunkBytes}
 	c.next.turn = make(chan struct{})
 	close(c.next.turn)
 	var err error
 	for i := 0; i < len(paths) && err == nil; i++ {
-		c.next.syntax, c.doubt = given, nil
-		if given.form == undecided {
-			c.doubt = new(doubt)
-		}
-		err = c.readFile(paths[i])
+		err = c.readFile(paths[i], given)
 	}
-	c.next.err, c.next.last = err, true
+	c.next.err = err
+	c.next.last = true
 	c.send(len(c.next.lines))
 }
 
-func (c *chunker) readFile(path string) error {
+func (c *chunker) readFile(path string, given form.Syntax) error {
 	in, err := textio.Open(path)
 	if err != nil {
 		return err
 	}
-	c.next.file, c.line = in.Name, 0
-	blocks, offset := c.readAhead(in), c.next.offset
+	c.file = form.NewFile(in.Name, given, c.add)
+	c.next.file = in.Name
+	earlierFiles := c.next.offset
+	blocks := c.readAhead(in)
 	for b := c.await(blocks); b.lines != nil; b = c.await(blocks) {
 		// Progress spreads a block's bytes over its lines, which slow work takes one by one.
-		c.next.offset = offset + b.start
+		c.next.offset = earlierFiles + b.start
 		lineBytes := (b.end - b.start) / int64(len(b.lines))
 		for _, line := range b.lines {
 			c.next.offset += lineBytes
-			if err := c.add(line); err != nil {
+			if err := c.file.Add(line); err != nil {
 				c.next.lines = nil // parsing a list that is too long would only take memory
 				return err
 			}
@@ -99,45 +100,12 @@ func (c *chunker) readFile(path string) error {
 	if in.Err() != nil {
 		return in.Err()
 	}
-	c.next.offset = offset + in.Offset()
-	if err := c.settleDoubt(); err != nil {
+	c.next.offset = earlierFiles + in.Offset()
+	if err := c.file.End(); err != nil {
 		return err
-	}
-	if c.next.syntax.form == undecided {
-		c.next.syntax.form = Text
-		c.addEmptySentences(c.line)
 	}
 	c.send(len(c.next.lines))
 	return nil
-}
-
-// A block is the lines that one read gave, and where they lie in the file on disk.
-type block struct {
-	lines      []string
-	start, end int64
-}
-
-// readAhead reads and decompresses beside the rest of the work.
-func (r *run) readAhead(in *textio.Reader) <-chan block {
-	ahead := 8
-	if r.BatchLists > 0 {
-		ahead = 0
-	}
-	blocks := make(chan block, ahead)
-	go func() {
-		defer close(blocks)
-		defer in.Close()
-		var b block
-		for lines := in.Block(); lines != nil; lines = in.Block() {
-			b = block{lines: lines, start: b.end, end: in.Offset()}
-			select {
-			case blocks <- b:
-			case <-r.stopped:
-				return
-			}
-		}
-	}()
-	return blocks
 }
 
 // await returns the next block, which has no lines at the end.
@@ -151,34 +119,35 @@ func (c *chunker) await(blocks <-chan block) block {
 	}
 }
 
-func (c *chunker) add(line string) error {
-	c.line++
-	s := &c.next.syntax
-	if s.form != Text && textio.Trim(line) == "" {
+// add takes a record's line.
+func (c *chunker) add(line string, number int) error {
+	c.next.syntax = c.file.Syntax
+	c.next.lines = append(c.next.lines, line)
+	c.next.numbers = append(c.next.numbers, number)
+	c.size += len(line) + lineCost
+	if c.BatchLists > 0 {
+		c.cutByLists()
+	}
+	if c.size < c.cutAt {
 		return nil
 	}
-	if !s.settled() {
-		if err := s.settle(line); err != nil {
-			return c.errorf("%w", err)
-		}
-		if s.form == Text {
-			c.addEmptySentences(c.line - 1)
-		}
+	c.send(c.lastBoundary())
+	c.target = min(c.target+c.target/4, maxChunkBytes)
+	c.cutAt = c.size + c.target
+	if err := c.checkOpenList(); err != nil {
+		return textio.LineErrorf(c.next.file, number, "%w", err)
 	}
-	if s.form == Text && c.doubt != nil && c.line <= doubtfulLines {
-		if err := c.doubtText(line); err != nil {
-			return err
-		}
-	}
-	if !c.gather(line, c.line) {
-		return nil
-	}
-	// What is left after a cut is a single list.
+	return nil
+}
+
+// checkOpenList bounds what is left after a cut, which is a single list.
+func (c *chunker) checkOpenList() error {
 	if len(c.next.lines) > c.MaxListSize {
-		return c.errorf("%w", nbest.TooLong(c.MaxListSize))
+		return form.TooLong(c.MaxListSize)
 	}
-	if allowed := max(c.MaxListSize, defaultMaxListSize); c.size/bytesPerHypothesis > allowed {
-		return c.errorf("the list is larger than %d MB; if its ids are right, raise --max-list-size",
+	allowed := max(c.MaxListSize, form.DefaultMaxListSize)
+	if c.size/bytesPerHypothesis > allowed {
+		return fmt.Errorf("the list is larger than %d MB; if its ids are right, raise --max-list-size",
 			allowed*bytesPerHypothesis/1e6)
 	}
 	if c.size > max(c.largest, largeListBytes) {
@@ -189,39 +158,11 @@ func (c *chunker) add(line string) error {
 	return nil
 }
 
-func (c *chunker) errorf(format string, args ...any) error {
-	return textio.LineErrorf(c.next.file, c.line, format, args...)
-}
-
-// addEmptySentences makes up for the blank lines that began a file of plain text.
-func (c *chunker) addEmptySentences(count int) {
-	for i := range count {
-		c.gather("", i+1)
-	}
-}
-
-// gather adds a record's line, and reports whether that led to a cut by size.
-func (c *chunker) gather(line string, number int) bool {
-	c.next.lines = append(c.next.lines, line)
-	c.next.numbers = append(c.next.numbers, number)
-	c.size += len(line) + lineCost
-	if c.BatchLists > 0 {
-		c.cutByLists()
-	}
-	if c.size < c.cutAt {
-		return false
-	}
-	c.send(c.lastBoundary())
-	c.target = min(c.target+c.target/4, maxChunkBytes)
-	c.cutAt = c.size + c.target
-	return true
-}
-
 // cutByLists sends BatchLists lists as soon as they are whole: a line of plain text at
 // once, and any other list when the next begins.
 func (c *chunker) cutByLists() {
 	count := len(c.next.lines)
-	if c.next.syntax.form == Text {
+	if c.next.syntax.Form == form.Text {
 		if count >= c.BatchLists {
 			c.send(count)
 		}
@@ -240,7 +181,7 @@ func (c *chunker) cutByLists() {
 // lastBoundary returns the index of the line that starts the last list so far.
 func (c *chunker) lastBoundary() int {
 	count := len(c.next.lines)
-	if c.next.syntax.form == Text || count == 0 {
+	if c.next.syntax.Form == form.Text || count == 0 {
 		return count
 	}
 	// Lines of one list lie together, so the start of the last can be bisected.
@@ -260,7 +201,7 @@ func (c *chunker) lastBoundary() int {
 }
 
 func (c *chunker) idAt(i int) (record.ID, bool) {
-	err := c.next.syntax.parse(&c.json, c.next.lines[i], 0, &c.record)
+	err := c.next.syntax.Parse(&c.json, c.next.lines[i], 0, &c.record)
 	return c.record.ID, err == nil
 }
 

@@ -7,7 +7,9 @@ import (
 
 	"github.com/shortlist-mt/shortlist/internal/app/cli"
 	"github.com/shortlist-mt/shortlist/internal/compute/parallel"
-	"github.com/shortlist-mt/shortlist/internal/format/nbest"
+	"github.com/shortlist-mt/shortlist/internal/format/form"
+	"github.com/shortlist-mt/shortlist/internal/format/ids"
+	"github.com/shortlist-mt/shortlist/internal/format/moses"
 )
 
 // A Loop reads a command's input.
@@ -22,7 +24,7 @@ type Loop struct {
 	BatchLists int
 
 	From        string        // the value of --from
-	Layout      *nbest.Layout // of ||| lists, if it is not to be told from their first line
+	Layout      *moses.Layout // of ||| lists, if it is not to be told from their first line
 	MaxListSize int
 
 	cmd     *cli.Command
@@ -41,8 +43,10 @@ type Stage struct {
 // New adds the flags for reading lists to cmd and returns its loop.
 func New(cmd *cli.Command) *Loop {
 	l := &Loop{cmd: cmd}
-	cmd.Flags.StringVar(&l.From, "from", "", "read the input as `jsonl|moses|text` (default: told from its first line)")
-	cmd.Flags.IntVar(&l.MaxListSize, "max-list-size", defaultMaxListSize, "refuse a list of more than `N` hypotheses")
+	cmd.Flags.StringVar(&l.From, "from", "",
+		"read the input as `jsonl|moses|text` (default: told from its first line)")
+	cmd.Flags.IntVar(&l.MaxListSize, "max-list-size", form.DefaultMaxListSize,
+		"refuse a list of more than `N` hypotheses")
 	return l
 }
 
@@ -68,7 +72,7 @@ func (l *Loop) Run(newStage func() Stage) error {
 
 // RunFiles is Run on other files than the command's operands.
 func (l *Loop) RunFiles(paths []string, newStage func() Stage) error {
-	form, known := formsByName[l.From]
+	given, known := form.ByName[l.From]
 	if !known {
 		return cli.Usagef("--from must be jsonl, moses or text, not %q; nbest-read converts other formats", l.From)
 	}
@@ -91,7 +95,7 @@ func (l *Loop) RunFiles(paths []string, newStage func() Stage) error {
 		stage := newStage()
 		go parallel.Guard(func() { r.work(stage) })
 	}
-	go r.read(paths, syntax{form, l.Layout})
+	go r.read(paths, form.Syntax{Form: given, Layout: l.Layout})
 	return <-r.finished
 }
 
@@ -107,7 +111,7 @@ type run struct {
 	stopped  chan struct{}
 
 	// Only the worker whose turn it is touches these.
-	seen     nbest.IDSet
+	seen     ids.Set
 	progress *progress
 }
 

@@ -59,7 +59,8 @@ func TestListsComeWholeAndInOrder(t *testing.T) {
 		paths := files(t, input.String())
 		for _, threads := range []int{1, 7} {
 			loop, out := newLoop(threads)
-			if err := loop.RunFiles(paths, describe); err != nil || out.String() != want.String() {
+			err := loop.RunFiles(paths, describe)
+			if err != nil || out.String() != want.String() {
 				t.Errorf("%d threads: %v\n got %.200s\nwant %.200s", threads, err, out, &want)
 			}
 		}
@@ -68,8 +69,10 @@ func TestListsComeWholeAndInOrder(t *testing.T) {
 
 func TestEachFileHasItsOwnForm(t *testing.T) {
 	loop, out := newLoop(2)
-	paths := files(t, "\n\n{ not JSON\n", "", " \n", "\n9 ||| a ||| -1\n9 ||| b ||| -2", `{"id":"k","text":"a ||| b"}`)
-	if err := loop.RunFiles(paths, describe); err != nil || out.String() != "0@1*1 1@2*1 2@3*1 3@1*1 9@2*2 k@1*1 " {
+	paths := files(t, "\n\n{ not JSON\n", "", " \n",
+		"\n9 ||| a ||| -1\n9 ||| b ||| -2", `{"id":"k","text":"a ||| b"}`)
+	err := loop.RunFiles(paths, describe)
+	if err != nil || out.String() != "0@1*1 1@2*1 2@3*1 3@1*1 9@2*2 k@1*1 " {
 		t.Errorf("got %q, %v", out, err)
 	}
 }
@@ -79,7 +82,8 @@ func TestTheFirstErrorWins(t *testing.T) {
 	for id := range 20_000 {
 		fmt.Fprintf(&lists, "%d ||| a ||| F0= 1 ||| 2\n", id)
 	}
-	bad := strings.NewReplacer("\n9000 ||| a ||| F0= 1", "\n9000 ||| a ||| F0= x", "\n15000 |||", "\n15000 ").Replace(lists.String())
+	spoiler := strings.NewReplacer("\n9000 ||| a ||| F0= 1", "\n9000 ||| a ||| F0= x", "\n15000 |||", "\n15000 ")
+	bad := spoiler.Replace(lists.String())
 	for input, want := range map[string]string{
 		bad + "\xff": "f0:9001: in the feature F0",
 		lists.String() + "7 ||| a ||| F0= 1 ||| 2\n":             "f0:20001: id 7 comes back",
@@ -91,23 +95,19 @@ func TestTheFirstErrorWins(t *testing.T) {
 	} {
 		loop, _ := newLoop(4)
 		loop.MaxListSize = 100
-		if err := loop.RunFiles(files(t, input), describe); err == nil || !strings.Contains(err.Error(), want) {
+		err := loop.RunFiles(files(t, input), describe)
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
 }
 
 func TestCompleteListsDoNotWaitForMoreInput(t *testing.T) {
-	reader, writer, err := os.Pipe()
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer reader.Close()
-	defer writer.Close()
+	reader, writer := newPipe(t)
 	fmt.Fprint(writer, "0 ||| a ||| 2\n0 ||| b ||| 1\n1 ||| c ||| 1\n")
 	sizes := make(chan int, 2)
 	loop, _ := newLoop(2)
-	go loop.RunFiles([]string{fmt.Sprint("/dev/fd/", reader.Fd())}, func() Stage {
+	go loop.RunFiles(pathOf(reader), func() Stage {
 		return Stage{Collect: func(b *Batch) error {
 			sizes <- len(b.Records)
 			return nil
@@ -137,7 +137,8 @@ func TestNoAllocationForARecord(t *testing.T) {
 		})
 	}
 	// The workers' records are made once, as the batches grow.
-	if each := (allocations(160_000) - allocations(60_000)) / 100_000; each > 0.1 {
+	each := (allocations(160_000) - allocations(60_000)) / 100_000
+	if each > 0.1 {
 		t.Errorf("%.2f allocations for each further record", each)
 	}
 }

@@ -14,7 +14,8 @@ type progress struct {
 }
 
 func newProgress(cmd *cli.Command, paths []string, slow bool) *progress {
-	if size := totalSize(paths); size > 0 {
+	size := totalSize(paths)
+	if size > 0 {
 		return &progress{bar: cmd.Progress("reading", size), sized: true}
 	}
 	if slow {
@@ -40,7 +41,8 @@ func totalSize(paths []string) int64 {
 }
 
 func (p *progress) advance(offset int64, records int) {
-	if p.records += int64(records); p.sized {
+	p.records += int64(records)
+	if p.sized {
 		p.bar.Set(offset)
 	} else {
 		p.bar.Set(p.records)

@@ -69,7 +69,7 @@ func takeKeys(b *filter.Batch) {
 		r := &b.Records[i]
 		_, numbered := r.ID.Line()
 		key, words, evident := signs.CutKey(r.Text)
-		if numbered && (evident || key != "" && b.Form == filter.Text) {
+		if numbered && (evident || key != "" && b.PlainText) {
 			r.ID, r.Text = record.KeyID(key), words
 		}
 	}

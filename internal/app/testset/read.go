@@ -7,9 +7,9 @@ import (
 
 	"github.com/shortlist-mt/shortlist/internal/app/filter"
 	"github.com/shortlist-mt/shortlist/internal/compute/parallel"
-	"github.com/shortlist-mt/shortlist/internal/format/nbest"
 	"github.com/shortlist-mt/shortlist/internal/text/signs"
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
+	"github.com/shortlist-mt/shortlist/pkg/nbest"
 )
 
 // A List is the hypotheses of one sentence, measured. Its records are only
@@ -99,7 +99,7 @@ func (r *reading) newStage() filter.Stage {
 	work := func(b *filter.Batch) error {
 		lists, measured = lists[:0], r.judged.Load()
 		return b.EachList(func(read *nbest.List) error {
-			list := List{List: *read, plain: b.Form == filter.Text}
+			list := List{List: *read, plain: b.PlainText}
 			list.Records = list.Records[:min(r.depth, len(list.Records))]
 			if measured {
 				r.match(&list)

@@ -2,7 +2,6 @@ package textio
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -66,18 +65,4 @@ func PlainName(path string) string {
 		name = strings.TrimSuffix(name, extension)
 	}
 	return name
-}
-
-// LineErrorf returns an error that reads "file:line: cause".
-func LineErrorf(file string, line int, format string, args ...any) error {
-	return fmt.Errorf("%s:%d: %w", file, line, fmt.Errorf(format, args...))
-}
-
-// FileError returns an error that reads "file: cause", without the name of the
-// system call that failed.
-func FileError(file string, err error) error {
-	if pathErr, ok := errors.AsType[*os.PathError](err); ok {
-		err = pathErr.Err
-	}
-	return fmt.Errorf("%s: %w", file, err)
 }

@@ -25,6 +25,12 @@ func NextWord(text string) (word, rest string) {
 	return text[start:end], text[end:]
 }
 
+// IsWord reports whether text is exactly one word.
+func IsWord(text string) bool {
+	word, _ := NextWord(text)
+	return word == text && text != ""
+}
+
 // AppendWords appends the words of text to dst.
 func AppendWords(dst []string, text string) []string {
 	for word, rest := NextWord(text); word != ""; word, rest = NextWord(rest) {

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/shortlist-mt/shortlist/internal/format/nbest"
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
 	"github.com/shortlist-mt/shortlist/internal/text/tokenizer"
+	"github.com/shortlist-mt/shortlist/pkg/nbest"
 )
 
 // The values of --join-subwords.
@@ -83,11 +83,13 @@ func (c *cleaner) join(text string) error {
 		if c.pickFactor {
 			factor := factorOf(word, c.factor)
 			if factor == "" {
-				return fmt.Errorf("the word %.40q has no factor %d; count from 0, and remove spans with --drop-spans", word, c.factor)
+				return fmt.Errorf("the word %.40q has no factor %d; "+
+					"count from 0, and remove spans with --drop-spans", word, c.factor)
 			}
 			word = factor
 		}
-		switch stem, continues := strings.CutSuffix(word, "@@"); {
+		stem, continues := strings.CutSuffix(word, "@@")
+		switch {
 		case pieces:
 			c.text = appendPiece(c.text, word)
 		case continues && c.subwords == bpe:
@@ -114,18 +116,22 @@ const wordStart = "▁"
 func appendPiece(text []byte, piece string) []byte {
 	if len(piece) == 6 && piece[:3] == "<0x" && piece[5] == '>' {
 		var value [1]byte
-		if _, err := hex.Decode(value[:], []byte(piece[3:5])); err == nil && textio.IsSpace(value[0]) {
+		_, err := hex.Decode(value[:], []byte(piece[3:5]))
+		if err == nil && textio.IsSpace(value[0]) {
 			return appendSpace(text)
-		} else if err == nil {
+		}
+		if err == nil {
 			return append(text, value[0])
 		}
 	}
 	for {
 		letters, rest, found := strings.Cut(piece, wordStart)
-		if text = append(text, letters...); !found {
+		text = append(text, letters...)
+		if !found {
 			return text
 		}
-		text, piece = appendSpace(text), rest
+		text = appendSpace(text)
+		piece = rest
 	}
 }
 

@@ -8,10 +8,11 @@ import (
 	"unicode"
 
 	"github.com/shortlist-mt/shortlist/internal/app/cli"
-	"github.com/shortlist-mt/shortlist/internal/format/nbest"
+	"github.com/shortlist-mt/shortlist/internal/format/ids"
 	"github.com/shortlist-mt/shortlist/internal/text/casing"
 	"github.com/shortlist-mt/shortlist/internal/text/signs"
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
+	"github.com/shortlist-mt/shortlist/pkg/nbest"
 	"github.com/shortlist-mt/shortlist/pkg/record"
 )
 
@@ -60,15 +61,16 @@ func countSentences(parts []part) (int, error) {
 
 // merged joins the lists that have one id. Reading them fills in parts.
 // Scores from different runs need not be comparable, so it does not sort by them.
-func merged(lists nbest.Source, parts []part, checkSources bool, cmd *cli.Command) nbest.Source {
+func merged(lists stream, parts []part, checkSources bool, cmd *cli.Command) stream {
 	return func(emit func(*nbest.List) error) error {
-		var all nbest.Collection
-		var ids nbest.IDSet
+		var all ids.Collection[nbest.List]
+		var seen ids.Set
 		files := map[record.ID]int{}
 		err := lists(func(l *nbest.List) error {
 			whole := all.Of(l.ID())
-			if files[l.ID()]++; len(whole.Records) == 0 {
-				if err := ids.Add(l.ID()); err != nil {
+			files[l.ID()]++
+			if len(whole.Records) == 0 {
+				if err := seen.Add(l.ID()); err != nil {
 					return l.Errorf(0, "%w", err)
 				}
 			} else if checkSources && !sharesSource(whole, l) {
@@ -76,7 +78,10 @@ func merged(lists nbest.Source, parts []part, checkSources bool, cmd *cli.Comman
 					"sentences; read each on its own or, if the sentences are the same, give them with --source",
 					l.ID(), whole.File)
 			}
-			whole.Keep(l)
+			kept := l.Clone()
+			whole.File = kept.File
+			whole.Records = append(whole.Records, kept.Records...)
+			whole.Lines = append(whole.Lines, kept.Lines...)
 			return nil
 		})
 		if err != nil {
@@ -88,10 +93,12 @@ func merged(lists nbest.Source, parts []part, checkSources bool, cmd *cli.Comman
 		}
 		warned := false
 		return all.Drain(func(l *nbest.List) error {
-			if line, _ := l.ID().Line(); line >= sentences {
+			line, _ := l.ID().Line()
+			if line >= sentences {
 				return nil // a blank line at the end of a file
 			}
-			if count := files[l.ID()]; count < len(parts) && !warned {
+			count := files[l.ID()]
+			if count < len(parts) && !warned {
 				warned = true
 				cmd.Warnf("id %.40s is in only %d of the %d files; its list has what those hold",
 					l.ID(), count, len(parts))
@@ -121,7 +128,8 @@ func sourcesOf(l *nbest.List) map[string]bool {
 		}
 		return -1
 	}
-	sources, previous := map[string]bool{}, ""
+	sources := map[string]bool{}
+	previous := ""
 	for i := range l.Records {
 		source := l.Records[i].Source
 		if source != "" && source != previous && !strings.Contains(source, "<unk>") {

@@ -5,8 +5,7 @@ package prepare
 import (
 	"github.com/shortlist-mt/shortlist/internal/app/cli"
 	"github.com/shortlist-mt/shortlist/internal/app/filter"
-	"github.com/shortlist-mt/shortlist/internal/format/nbest"
-	"github.com/shortlist-mt/shortlist/internal/text/textio"
+	"github.com/shortlist-mt/shortlist/pkg/nbest"
 )
 
 // Enough to make system calls rare, and little enough to stay in the cache.
@@ -17,10 +16,8 @@ type Job struct {
 	cmd  *cli.Command
 	loop *filter.Loop
 
-	marian                        bool
-	fields                        []string
-	read                          nbest.ReadOptions
-	lmCosts, acousticCosts, costs []string
+	read          nbest.ReadOptions
+	acousticScale float64
 
 	decoderWeights string
 	scores, names  []string
@@ -61,7 +58,7 @@ func (j *Job) Run() error {
 	if j.cleaner.active() {
 		lists = changed(lists, j.cleaner.clean)
 	}
-	if j.marian {
+	if j.read.Format == "marian" {
 		lists = changed(lists, dropEndMarks)
 	}
 	if j.merge {
@@ -74,63 +71,6 @@ func (j *Job) Run() error {
 		return err
 	}
 	return j.flush()
-}
-
-// changed returns the lists as change leaves them.
-func changed(lists nbest.Source, change func(*nbest.List) error) nbest.Source {
-	return func(emit func(*nbest.List) error) error {
-		return lists(func(l *nbest.List) error {
-			if err := change(l); err != nil {
-				return err
-			}
-			return emit(l)
-		})
-	}
-}
-
-// input reads the files as one, or each on its own if ids may come back.
-func (j *Job) input() nbest.Source {
-	if !j.merge {
-		return j.open(j.cmd.Inputs())
-	}
-	j.parts = make([]part, len(j.cmd.Inputs()))
-	return func(emit func(*nbest.List) error) error {
-		for i, path := range j.cmd.Inputs() {
-			if err := j.readPart(path, &j.parts[i], emit); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
-}
-
-func (j *Job) readPart(path string, p *part, emit func(*nbest.List) error) error {
-	p.name, p.counted = textio.Name(path), j.read.ListSize > 0 || j.loop.From == "text"
-	return j.open([]string{path})(func(l *nbest.List) error {
-		if j.plain && j.loop.From == "" {
-			p.counted = true
-			p.sample.Add(l.Records[0].Text)
-		}
-		p.add(l)
-		return emit(l)
-	})
-}
-
-func (j *Job) open(paths []string) nbest.Source {
-	if format, found := nbest.FormatNamed(j.loop.From); found {
-		j.read.MaxListSize = j.loop.MaxListSize
-		return format.Open(paths, j.read)
-	}
-	return func(emit func(*nbest.List) error) error {
-		collect := func(b *filter.Batch) error {
-			j.plain = b.Form == filter.Text
-			if err := b.EachList(emit); err != nil {
-				return err
-			}
-			return j.flush()
-		}
-		return j.loop.RunFiles(paths, func() filter.Stage { return filter.Stage{Collect: collect} })
-	}
 }
 
 func (j *Job) write(l *nbest.List) error {

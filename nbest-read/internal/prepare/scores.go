@@ -3,13 +3,13 @@ package prepare
 import (
 	"iter"
 
-	"github.com/shortlist-mt/shortlist/internal/format/nbest"
 	"github.com/shortlist-mt/shortlist/internal/format/table"
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
+	"github.com/shortlist-mt/shortlist/pkg/nbest"
 )
 
 // withScores adds a feature from a file that has a number for each record.
-func withScores(lists nbest.Source, path, name string) nbest.Source {
+func withScores(lists stream, path, name string) stream {
 	return func(emit func(*nbest.List) error) error {
 		in, err := textio.Open(path)
 		if err != nil {
@@ -35,7 +35,8 @@ func withScores(lists nbest.Source, path, name string) nbest.Source {
 			return emit(l)
 		})
 		for found := true; err == nil && found; {
-			if _, err, found = next(); found {
+			_, err, found = next()
+			if found {
 				numbers++
 			}
 		}

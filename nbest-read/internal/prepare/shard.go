@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/shortlist-mt/shortlist/internal/app/cli"
-	"github.com/shortlist-mt/shortlist/internal/format/nbest"
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
+	"github.com/shortlist-mt/shortlist/pkg/nbest"
 )
 
 // A shard is one of count runs of consecutive lists. Its number starts at 1.
@@ -23,15 +23,20 @@ func parseShard(flag string, paths []string) (shard, error) {
 }
 
 // of returns the shard's part of lists. It first counts input, which they are made from.
-func (s shard) of(lists, input nbest.Source) nbest.Source {
+func (s shard) of(lists, input stream) stream {
 	return func(emit func(*nbest.List) error) error {
 		var total, seen int64
-		if err := input(func(*nbest.List) error { total++; return nil }); err != nil {
+		err := input(func(*nbest.List) error {
+			total++
+			return nil
+		})
+		if err != nil {
 			return err
 		}
 		return lists(func(l *nbest.List) error {
 			number := seen*s.count/max(total, 1) + 1
-			if seen++; number != s.number {
+			seen++
+			if number != s.number {
 				return nil
 			}
 			return emit(l)

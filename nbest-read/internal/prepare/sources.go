@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/shortlist-mt/shortlist/internal/app/cli"
-	"github.com/shortlist-mt/shortlist/internal/format/nbest"
 	"github.com/shortlist-mt/shortlist/internal/text/signs"
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
+	"github.com/shortlist-mt/shortlist/pkg/nbest"
 	"github.com/shortlist-mt/shortlist/pkg/record"
 )
 
@@ -25,7 +25,7 @@ type sourceFile struct {
 
 // withSources adds the lines of a file as sources. Unless the flags say how they belong
 // to the records, lists are held while there could still be a line for each hypothesis.
-func withSources(lists nbest.Source, file sourceFile, cmd *cli.Command) nbest.Source {
+func withSources(lists stream, file sourceFile, cmd *cli.Command) stream {
 	return func(emit func(*nbest.List) error) error {
 		lines, err := textio.ReadSentences(file.path)
 		if err != nil {
@@ -70,12 +70,12 @@ func (s *sources) add(l *nbest.List) error {
 		return nil // left at the end of plain text, after the last source
 	}
 	next := heldList{l, s.sentenceOf(l.ID()), s.records}
-	s.records, s.sentences = s.records+len(l.Records), max(s.sentences, next.sentence+1)
+	s.records += len(l.Records)
+	s.sentences = max(s.sentences, next.sentence+1)
 	doubtful := s.per == "" && s.byKey == nil && s.records <= len(s.lines)
 	bothAgree := len(s.held) == 0 && len(l.Records) == 1 && next.sentence == next.firstRecord
 	if doubtful && !bothAgree {
-		next.List = new(nbest.List)
-		next.Keep(l)
+		next.List = l.Clone()
 		s.held = append(s.held, next)
 		return nil
 	}
@@ -95,13 +95,15 @@ func isBlankLine(l *nbest.List) bool {
 func (s *sources) lookForKeys(first record.ID) error {
 	const orElse = "or keep the lines whole with --source-as-is"
 	sample := signs.Of(s.lines)
-	place, keyed := sample.KeyPlace(), sample.Keys() != signs.NoKeys
+	place := sample.KeyPlace()
+	keyed := sample.Keys() != signs.NoKeys
 	hasFirst := func(line string) bool {
 		key, _ := place.Cut(line)
 		return key == first.String()
 	}
 	_, numbered := first.Line()
-	switch canMatch := !numbered && s.per != perHypothesis; {
+	canMatch := !numbered && s.per != perHypothesis
+	switch {
 	case canMatch && (keyed || slices.ContainsFunc(s.lines, hasFirst)):
 		return s.splitKeys(place, orElse)
 	case keyed:
@@ -164,28 +166,32 @@ func (s *sources) send(l heldList) error {
 }
 
 func (s *sources) find(l heldList, i int) (source string, found bool) {
+	if s.byKey != nil {
+		source, found = s.byKey[l.ID().String()]
+		return source, found
+	}
 	line := l.sentence
 	if s.per == perHypothesis {
 		line = l.firstRecord + i
 	}
-	if s.byKey != nil {
-		source, found = s.byKey[l.ID().String()]
-	} else if found = line < len(s.lines); found {
-		source = s.lines[line]
+	if line >= len(s.lines) {
+		return "", false
 	}
-	return source, found
+	return s.lines[line], true
 }
 
 // fits reports whether the file has count sources. Blank lines at its end may or may not be some.
 func (s *sources) fits(count int) bool { return s.filled <= count && count <= len(s.lines) }
 
 func (s *sources) finish() error {
-	counts := fmt.Sprintf("%s has %d lines, and the input %d sentences with %d hypotheses", s.path, s.filled, s.sentences, s.records)
+	counts := fmt.Sprintf("%s has %d lines, and the input %d sentences with %d hypotheses",
+		s.path, s.filled, s.sentences, s.records)
 	remedy := "check that the files belong together"
 	if s.per == "" && s.byKey == nil && s.fits(s.records) {
 		remedy += ", and add --source-per hypothesis if each hypothesis has a line"
 	}
-	switch surplus := s.byKey == nil && s.records > 0 && s.sentences < s.filled; {
+	surplus := s.byKey == nil && s.records > 0 && s.sentences < s.filled
+	switch {
 	case s.stray != nil:
 	case s.per == perHypothesis && s.records > 0 && !s.fits(s.records):
 		return fmt.Errorf("%s; %s", counts, remedy)

@@ -1,12 +1,12 @@
 package prepare
 
 import (
-	"github.com/shortlist-mt/shortlist/internal/format/nbest"
+	"github.com/shortlist-mt/shortlist/pkg/nbest"
 	"github.com/shortlist-mt/shortlist/pkg/weights"
 )
 
 // withUnprinted adds the features that Moses weights but does not print.
-func withUnprinted(lists nbest.Source, path string) nbest.Source {
+func withUnprinted(lists stream, path string) stream {
 	return func(emit func(*nbest.List) error) error {
 		ws, err := weights.Load(path)
 		if err != nil {

@@ -5,35 +5,43 @@ import (
 	"bufio"
 	"cmp"
 	"io"
+	"slices"
+	"strings"
 
 	"github.com/shortlist-mt/shortlist/internal/app/cli"
 	"github.com/shortlist-mt/shortlist/internal/app/filter"
-	"github.com/shortlist-mt/shortlist/internal/format/nbest"
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
+	"github.com/shortlist-mt/shortlist/pkg/nbest"
 )
+
+var formats = []string{"moses", "text", "lines", "scores", "kaldi", "srilm"}
 
 // A Job holds nbest-write's flags.
 type Job struct {
 	cmd                    *cli.Command
 	loop                   *filter.Loop
-	to, order              string
+	order                  string
 	options                nbest.WriteOptions
 	lmCosts, acousticCosts string
 }
 
 // New adds nbest-write's flags to cmd.
 func New(cmd *cli.Command) *Job {
-	j, flags := &Job{cmd: cmd}, cmd.Flags
-	flags.StringVar(&j.to, "to", "moses", "write `moses|text|lines|scores|kaldi|srilm`")
+	j := &Job{cmd: cmd}
+	flags := cmd.Flags
+	flags.StringVar(&j.options.Format, "to", "moses", "write `"+strings.Join(formats, "|")+"`")
 	flags.StringVar(&j.order, "order", "", "write in the order of `LIST`, which must hold the same hypotheses")
 	flags.BoolVar(&j.options.Keys, "keys", false, "text: start each line with its id, as Kaldi's transcripts do")
 	flags.BoolVar(&j.options.WithSource, "with-source", false, "lines: put the source and a tab before the text")
-	flags.BoolVar(&j.options.DecoderText, "decoder-text", false, "text, lines: write the text as it was before nbest-read cleaned it")
+	flags.BoolVar(&j.options.DecoderText, "decoder-text", false,
+		"text, lines: write the text as it was before nbest-read cleaned it")
 	flags.StringVar(&j.options.Feature, "name", "NNLM", "scores: write the feature `NAME`, for nbest-read --scores")
 	flags.StringVar(&j.lmCosts, "lm-cost", "", "kaldi: also write the language model's costs, to `FILE`")
 	flags.StringVar(&j.acousticCosts, "acoustic-cost", "", "kaldi: also write the acoustic costs, to `FILE`")
-	flags.StringVar(&j.options.LMFeature, "lm-feature", nbest.LM, "kaldi, srilm: take the language model's score from the feature `NAME`, or total")
-	flags.StringVar(&j.options.AcousticFeature, "acoustic-feature", nbest.Acoustic, "kaldi, srilm: take the acoustic score from the feature `NAME`, or total")
+	flags.StringVar(&j.options.LMFeature, "lm-feature", "LM",
+		"kaldi, srilm: take the language model's score from the feature `NAME`, or total")
+	flags.StringVar(&j.options.AcousticFeature, "acoustic-feature", "Acoustic",
+		"kaldi, srilm: take the acoustic score from the feature `NAME`, or total")
 	flags.StringVar(&j.options.Directory, "directory", "", "srilm: write each list to a file of its own in `FOLDER`")
 	j.loop = filter.New(cmd)
 	return j
@@ -41,10 +49,11 @@ func New(cmd *cli.Command) *Job {
 
 // Run converts the command's input.
 func (j *Job) Run() error {
-	if nbest.NewWriter(j.to, j.options) == nil {
-		return cli.Usagef("--to must be moses, text, lines, scores, kaldi or srilm, not %q", j.to)
+	if !slices.Contains(formats, j.options.Format) {
+		return cli.Usagef("--to must be moses, text, lines, scores, kaldi or srilm, not %q", j.options.Format)
 	}
-	if err := cmp.Or(
+	kept := append(j.cmd.FlagPaths("output"), j.cmd.InputPaths()...)
+	err := cmp.Or(
 		j.cmd.OnlyWith("to", []string{"text"}, "keys"),
 		j.cmd.OnlyWith("to", []string{"lines"}, "with-source"),
 		j.cmd.OnlyWith("to", []string{"text", "lines"}, "decoder-text"),
@@ -52,8 +61,9 @@ func (j *Job) Run() error {
 		j.cmd.OnlyWith("to", []string{"kaldi"}, "lm-cost", "acoustic-cost"),
 		j.cmd.OnlyWith("to", []string{"kaldi", "srilm"}, "lm-feature", "acoustic-feature"),
 		j.cmd.OnlyWith("to", []string{"srilm"}, "directory"),
-		cli.Distinct(j.cmd.FlagPaths("lm-cost", "acoustic-cost"), append(j.cmd.FlagPaths("output"), j.cmd.InputPaths()...)...),
-	); err != nil {
+		cli.Distinct(j.cmd.FlagPaths("lm-cost", "acoustic-cost"), kept...),
+	)
+	if err != nil {
 		return err
 	}
 	j.options.Warn = func(err error) { j.cmd.Warnf("%v", err) }
@@ -74,26 +84,34 @@ func withFile(path string, file *io.Writer, work func() error) error {
 	})
 }
 
+// batchOutput adds to the output of the batch whose turn it is, for the loop to write.
+type batchOutput struct{ batch *filter.Batch }
+
+func (o *batchOutput) Write(p []byte) (int, error) {
+	o.batch.Out = append(o.batch.Out, p...)
+	return len(p), nil
+}
+
 func (j *Job) write() error {
-	writer := nbest.NewWriter(j.to, j.options)
-	var batch *filter.Batch // whose turn it is
+	var out batchOutput
+	writer, err := nbest.NewWriter(j.options, &out)
+	if err != nil {
+		return err
+	}
 	lists := func(emit func(*nbest.List) error) error {
 		return j.loop.Run(collecting(func(b *filter.Batch) error {
-			batch = b
+			out.batch = b
 			return b.EachList(emit)
 		}))
 	}
 	if j.order != "" {
-		lists = inOrderOf(lists, j.models, textio.Name(j.order))
+		lists = inOrderOf(lists, j.patterns, textio.Name(j.order))
 	}
-	return lists(func(l *nbest.List) (err error) {
-		batch.Out, err = writer.Append(batch.Out, l)
-		return err
-	})
+	return lists(writer.Write)
 }
 
-// models is the source of the lists of --order.
-func (j *Job) models(emit func(*nbest.List) error) error {
+// patterns streams the lists of --order.
+func (j *Job) patterns(emit func(*nbest.List) error) error {
 	loop := *j.loop
 	loop.From = "" // it speaks of the input
 	return loop.RunFiles([]string{j.order}, collecting(func(b *filter.Batch) error { return b.EachList(emit) }))

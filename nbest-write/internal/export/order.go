@@ -5,40 +5,43 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/shortlist-mt/shortlist/internal/format/nbest"
 	"github.com/shortlist-mt/shortlist/internal/text/casing"
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
+	"github.com/shortlist-mt/shortlist/pkg/nbest"
 	"github.com/shortlist-mt/shortlist/pkg/record"
 )
 
 const sameHypotheses = "the two must hold the same hypotheses, so let no step drop, add or rewrite any"
 
-// inOrderOf returns the lists with their hypotheses in the order of the file name, whose lists are models.
+// A stream calls emit with each of its lists in turn, and then uses its memory again.
+type stream func(emit func(*nbest.List) error) error
+
+// inOrderOf returns the lists with their hypotheses in the order of the file name, whose lists are patterns.
 // It holds only the lists that come before their turn.
-func inOrderOf(lists, models nbest.Source, name string) nbest.Source {
+func inOrderOf(lists, patterns stream, name string) stream {
 	return func(emit func(*nbest.List) error) error {
-		var modelsErr error
+		var patternsErr error
 		queue := make(chan *nbest.List, 4)
 		go func() {
 			defer close(queue)
-			modelsErr = models(func(l *nbest.List) error {
-				queue <- copyOf(l)
+			patternsErr = patterns(func(l *nbest.List) error {
+				queue <- l.Clone()
 				return nil
 			})
 		}()
 		early := map[record.ID]*nbest.List{}
-		model := <-queue
+		pattern := <-queue
 		err := lists(func(l *nbest.List) error {
-			if model == nil {
-				return cmp.Or(modelsErr, l.Errorf(0, "id %.40s is not in %s; %s", l.ID(), name, sameHypotheses))
+			if pattern == nil {
+				return cmp.Or(patternsErr, l.Errorf(0, "id %.40s is not in %s; %s", l.ID(), name, sameHypotheses))
 			}
-			early[l.ID()] = copyOf(l)
-			for ; model != nil && early[model.ID()] != nil; model = <-queue {
-				arranged, err := arrange(early[model.ID()], model)
+			early[l.ID()] = l.Clone()
+			for ; pattern != nil && early[pattern.ID()] != nil; pattern = <-queue {
+				arranged, err := arrange(early[pattern.ID()], pattern)
 				if err != nil {
 					return err
 				}
-				delete(early, model.ID())
+				delete(early, pattern.ID())
 				if err := emit(arranged); err != nil {
 					return err
 				}
@@ -48,35 +51,30 @@ func inOrderOf(lists, models nbest.Source, name string) nbest.Source {
 		switch {
 		case err != nil:
 			return err
-		case model != nil:
-			return model.Errorf(0, "id %.40s is not in the input; %s", model.ID(), sameHypotheses)
-		case modelsErr == nil && len(early) > 0:
+		case pattern != nil:
+			return pattern.Errorf(0, "id %.40s is not in the input; %s", pattern.ID(), sameHypotheses)
+		case patternsErr == nil && len(early) > 0:
 			return fmt.Errorf("%d of the input's lists are not in %s; %s", len(early), name, sameHypotheses)
 		}
-		return modelsErr
+		return patternsErr
 	}
 }
 
-func copyOf(l *nbest.List) *nbest.List {
-	kept := new(nbest.List)
-	kept.Keep(l)
-	return kept
-}
-
-// arrange returns l's hypotheses in the order of model's. It pairs the most alike first.
-func arrange(l, model *nbest.List) (*nbest.List, error) {
-	if len(l.Records) != len(model.Records) {
+// arrange returns l's hypotheses in the order of pattern's. It pairs the most alike first.
+func arrange(l, pattern *nbest.List) (*nbest.List, error) {
+	if len(l.Records) != len(pattern.Records) {
 		return nil, l.Errorf(0, "id %.40s has %d hypotheses here and %d in %s; %s",
-			l.ID(), len(l.Records), len(model.Records), model.File, sameHypotheses)
+			l.ID(), len(l.Records), len(pattern.Records), pattern.File, sameHypotheses)
 	}
 	count := len(l.Records)
 	arranged := &nbest.List{File: l.File, Records: make([]record.Record, count), Lines: make([]int, count)}
 	filled, taken := make([]bool, count), make([]bool, count)
-	for _, keyOf := range []likeness{derivation(model, decoderText), derivation(model, letters), decoderText, letters} {
+	likenesses := []likeness{derivation(pattern, decoderText), derivation(pattern, letters), decoderText, letters}
+	for _, keyOf := range likenesses {
 		places := map[string][]int{}
-		for place := range model.Records {
+		for place := range pattern.Records {
 			if !filled[place] {
-				key := keyOf(&model.Records[place])
+				key := keyOf(&pattern.Records[place])
 				places[key] = append(places[key], place)
 			}
 		}
@@ -85,17 +83,20 @@ func arrange(l, model *nbest.List) (*nbest.List, error) {
 				continue
 			}
 			key := keyOf(&l.Records[i])
-			if free := places[key]; len(free) > 0 {
-				place := free[0]
-				arranged.Records[place], arranged.Lines[place] = l.Records[i], l.Lines[i]
-				places[key], filled[place], taken[i] = free[1:], true, true
+			free := places[key]
+			if len(free) == 0 {
+				continue
 			}
+			place := free[0]
+			places[key] = free[1:]
+			arranged.Records[place], arranged.Lines[place] = l.Records[i], l.Lines[i]
+			filled[place], taken[i] = true, true
 		}
 	}
 	for i := range taken {
 		if !taken[i] {
 			return nil, l.Errorf(i, "this hypothesis is not in the list %.40s of %s; %s",
-				l.ID(), model.File, sameHypotheses)
+				l.ID(), pattern.File, sameHypotheses)
 		}
 	}
 	return arranged, nil
@@ -104,11 +105,11 @@ func arrange(l, model *nbest.List) (*nbest.List, error) {
 // A likeness gives one key to the records that it takes for the same hypothesis.
 type likeness func(*record.Record) string
 
-// derivation tells apart the hypotheses that have one text, by their score and the features that model has.
-func derivation(model *nbest.List, text likeness) likeness {
+// derivation tells apart the hypotheses that have one text, by their score and the features that pattern has.
+func derivation(pattern *nbest.List, text likeness) likeness {
 	known := map[string]bool{}
-	for i := range model.Records {
-		for _, f := range model.Records[i].Features {
+	for i := range pattern.Records {
+		for _, f := range pattern.Records[i].Features {
 			known[f.Name] = true
 		}
 	}

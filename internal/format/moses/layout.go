@@ -1,4 +1,5 @@
-package nbest
+// Package moses reads the lines of the ||| family of N-best lists.
+package moses
 
 import (
 	"errors"
@@ -6,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/shortlist-mt/shortlist/internal/format/ids"
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
 	"github.com/shortlist-mt/shortlist/pkg/record"
 )
@@ -13,8 +15,10 @@ import (
 // Separator stands between the fields of a Moses list.
 const Separator = "|||"
 
-// A Layout says what each field holds in a file of the ||| family: the lists of
-// Moses, Marian, Nematus, Joshua, cdec and Phrasal.
+// Decoders are those that write such lists.
+var Decoders = []string{"moses", "marian", "joshua", "cdec", "phrasal", "nematus"}
+
+// A Layout says what each field of a file holds.
 type Layout struct {
 	roles []role
 
@@ -41,13 +45,21 @@ const (
 
 var roleNames = []string{"id", "text", "source", "features", "score", "cost", "extra", "extra", "score"}
 
-// NewLayout returns the layout whose fields have the given names.
-func NewLayout(names []string) (*Layout, error) {
+// NewLayout returns the layout whose fields have the given names, or else the decoder's.
+// It returns nil where that is left to DetectLayout.
+func NewLayout(decoder string, names []string) (*Layout, error) {
+	if names == nil && decoder == "nematus" {
+		return &Layout{roles: []role{idRole, textRole, nematusRole}}, nil
+	}
+	if names == nil {
+		return nil, nil
+	}
 	var l Layout
 	for _, name := range names {
 		r := role(slices.Index(roleNames, textio.Trim(name)))
 		if r < 0 {
-			return nil, fmt.Errorf("no field is called %q; choose from %s", name, strings.Join(roleNames[:marianRole], ", "))
+			choices := strings.Join(roleNames[:marianRole], ", ")
+			return nil, fmt.Errorf("no field is called %q; choose from %s", name, choices)
 		}
 		if l.has(r) && r != extraRole && r != featuresRole {
 			return nil, fmt.Errorf("%s is named twice", name)
@@ -59,9 +71,6 @@ func NewLayout(names []string) (*Layout, error) {
 	}
 	return &l, nil
 }
-
-// NematusLayout returns the layout of Nematus' lists, old and new.
-func NematusLayout() *Layout { return &Layout{roles: []role{idRole, textRole, nematusRole}} }
 
 func (l *Layout) has(r role) bool { return slices.Contains(l.roles, r) }
 
@@ -81,27 +90,32 @@ func DetectLayout(line string) (*Layout, error) {
 	for i := range fields {
 		fields[i] = textio.Trim(fields[i])
 	}
-	id, err := parseID(fields[0])
+	id, err := ids.Parse(fields[0])
 	if err != nil && isNumber(fields[0]) {
 		return nil, fmt.Errorf("%w; if it is a score, use nbest-read --from ctranslate2", err)
-	} else if err != nil || len(fields) < 3 {
-		return nil, errors.New("expected id ||| text ||| features ||| score; for plain text that holds ||| use --from text, and for other formats nbest-read --from")
+	}
+	if err != nil || len(fields) < 3 {
+		return nil, errors.New("expected id ||| text ||| features ||| score; for plain text that holds ||| use --from text, " +
+			"and for other formats nbest-read --from")
 	}
 	_, numbered := id.Line()
 	l := &Layout{roles: []role{idRole, textRole}, keyed: !numbered}
 	rest := fields[2:]
 	for len(rest) > 1 && isMarianExtra(rest[0], rest[1]) && isLabelled(rest[1]) {
-		l.roles, rest = append(l.roles, marianRole), rest[1:]
+		l.roles = append(l.roles, marianRole)
+		rest = rest[1:]
 	}
-	switch single := textio.CountWords(rest[0]) == 1 && !isLabelled(rest[0]); {
+	l.closed = len(rest) == 1 && !l.has(marianRole)
+	switch {
 	case l.has(marianRole):
 		l.roles = append(l.roles, featuresRole, scoreRole)
-	case len(rest) == 1 && single:
-		l.roles, l.closed = append(l.roles, scoreRole), true
-	case len(rest) == 1:
-		l.roles, l.closed = append(l.roles, featuresRole), true
+	case l.closed && textio.IsWord(rest[0]) && !isLabelled(rest[0]):
+		l.roles = append(l.roles, scoreRole)
+	case l.closed:
+		l.roles = append(l.roles, featuresRole)
 	case isLabelled(rest[1]) && !isLabelled(rest[0]):
-		return nil, errors.New("two fields could be the hypothesis; name the fields in order, as in nbest-read --fields id,source,text,features,score")
+		return nil, errors.New("two fields could be the hypothesis; " +
+			"name the fields in order, as in nbest-read --fields id,source,text,features,score")
 	default:
 		l.roles = append(l.roles, featuresRole, scoreRole)
 	}
@@ -117,13 +131,14 @@ func isMarianExtra(field, next string) bool {
 	// The soft alignment of one source position has no commas, so only Marian's labels tell it from a text.
 	word, _ := textio.NextWord(field)
 	lone := isNumber(word) && (strings.HasPrefix(next, "F0=") || strings.HasPrefix(next, wordScoresLabel))
-	return lone || isAlignment(field) || strings.HasPrefix(field, wordScoresLabel)
+	return lone || IsAlignment(field) || strings.HasPrefix(field, wordScoresLabel)
 }
 
-// isAlignment recognises hard ones (0-0 1-2), soft ones (0.9,0.1) and empty ones.
-func isAlignment(field string) bool {
+// IsAlignment recognises hard ones (0-0 1-2), soft ones (0.9,0.1) and empty ones.
+func IsAlignment(field string) bool {
 	word, _ := textio.NextWord(field)
-	return word == "" || strings.Trim(word, "0123456789-,.e") == "" && strings.ContainsAny(word, "-,") && !isNumber(word)
+	numeric := strings.Trim(word, "0123456789-,.e") == ""
+	return word == "" || numeric && strings.ContainsAny(word, "-,") && !isNumber(word)
 }
 
 func isLabelled(field string) bool {
@@ -141,7 +156,8 @@ func isNumber(text string) bool {
 func (l *Layout) CheckOrder(before, after *record.Record) error {
 	if l.closed && after.Score.Float() > before.Score.Float() {
 		return errors.New("the number after the text rises down the list, so it may be a cost; " +
-			"use nbest-read --from nematus, or else --fields id,text,cost if lower is better and id,text,score if not")
+			"use nbest-read --from nematus, " +
+			"or else --fields id,text,cost if lower is better and id,text,score if not")
 	}
 	return nil
 }

@@ -2,9 +2,10 @@ package nbest
 
 import (
 	"cmp"
-	"fmt"
+	"errors"
 	"strings"
 
+	"github.com/shortlist-mt/shortlist/internal/format/ids"
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
 	"github.com/shortlist-mt/shortlist/pkg/record"
 )
@@ -27,28 +28,33 @@ const fairseqOldLog = "| loading model(s) from "
 func readFairseq(r *reading) error {
 	f := fairseq{reading: r, sources: map[record.ID]string{}}
 	stated := r.scale
-	for _, path := range r.paths {
-		f.tail, f.inFile, r.scale = fairseqTail{}, map[record.ID]bool{}, stated
-		if err := r.scan([]string{path}, f.line); err != nil {
+	for _, in := range r.inputs {
+		f.tail = fairseqTail{}
+		f.inFile = map[record.ID]bool{}
+		r.scale = stated
+		if err := r.scan(in, f.line); err != nil {
 			return err
 		}
 		if f.tail.isCut() {
-			return r.in.Errorf("the file ends before its last hypothesis has a whole P line; if fairseq was cut off, run it again")
+			return r.in.Errorf("the file ends before its last hypothesis has a whole P line; " +
+				"if fairseq was cut off, run it again")
 		}
 	}
 	if f.lists.Len() == 0 && f.sawText {
-		return fmt.Errorf("%s: no line starts like H-0, so this is not fairseq's output, or it ran with --quiet", r.in.Name)
+		return textio.FileError(r.in.Name,
+			errors.New("no line starts like H-0, so this is not fairseq's output, or it ran with --quiet"))
 	}
 	return f.lists.Drain(f.finish)
 }
 
 type fairseq struct {
 	*reading
-	lists   Collection
+	lists   ids.Collection[List]
 	sources map[record.ID]string
 	inFile  map[record.ID]bool // the sentences of the current file
 	sawText bool
 	tail    fairseqTail
+	words   []string // of the latest P line
 }
 
 // A fairseqTail tells a file that was cut off, by a last hypothesis that is the only one without a whole P line.
@@ -62,21 +68,19 @@ type fairseqTail struct {
 func (t *fairseqTail) isCut() bool { return t.sawP && t.lacking && !t.irregular }
 
 func (t *fairseqTail) hypothesis(text string) {
-	t.words, t.lacking, t.irregular = textio.CountWords(text), true, t.irregular || t.lacking
+	t.irregular = t.irregular || t.lacking
+	t.lacking = true
+	t.words = textio.CountWords(text)
 }
 
-// scores takes a P line's count and its last two. A whole one covers the words, or
-// their subwords, and the end of the sentence, with four decimals each.
-func (t *fairseqTail) scores(count int, previous, last string) {
+// scores takes those of a P line. A whole one covers the words, or their
+// subwords, and the end of the sentence, with four decimals each.
+func (t *fairseqTail) scores(numbers []string) {
 	fourDecimals := func(number string) bool { return len(number) > 5 && number[len(number)-5] == '.' }
-	t.sawP, t.lacking = true, count <= t.words || fourDecimals(previous) && !fourDecimals(last)
-}
-
-// IsFairseqHypothesis reports whether line is one of fairseq's H lines.
-func IsFairseqHypothesis(line string) bool {
-	kind, _, rest := cutFairseqTag(line)
-	score, _ := textio.NextWord(rest)
-	return kind == 'H' && isNumber(score)
+	count := len(numbers)
+	lastIsCut := count > 1 && fourDecimals(numbers[count-2]) && !fourDecimals(numbers[count-1])
+	t.sawP = true
+	t.lacking = count <= t.words || lastIsCut
 }
 
 // cutFairseqTag returns the kind 0 for a line that starts with no tag.
@@ -85,8 +89,9 @@ func cutFairseqTag(line string) (kind byte, id record.ID, rest string) {
 		return 0, id, ""
 	}
 	tag, rest := textio.NextWord(line)
-	id, err := parseID(tag[min(2, len(tag)):])
-	if _, numbered := id.Line(); err != nil || !numbered {
+	id, err := ids.Parse(tag[min(2, len(tag)):])
+	_, numbered := id.Line()
+	if err != nil || !numbered {
 		return 0, id, ""
 	}
 	return line[0], id, rest
@@ -135,32 +140,41 @@ func (f *fairseq) describe(hypothesis *record.Record, kind byte, rest string) er
 	switch kind {
 	case 'D':
 		_, text := textio.NextWord(rest)
-		if text = textio.Trim(text); f.Detokenized {
-			hypothesis.Text, hypothesis.DecoderText = text, hypothesis.Text
+		text = textio.Trim(text)
+		if f.Detokenized {
+			hypothesis.DecoderText = hypothesis.Text
+			hypothesis.Text = text
 		} else {
 			hypothesis.Extra = append(hypothesis.Extra, text)
 		}
 	case 'A':
 		hypothesis.Extra = append(hypothesis.Extra, textio.Trim(rest))
 	case 'P':
-		if hypothesis.Feature(fairseqSum) != nil {
-			return f.in.Errorf("a hypothesis has a second P line; is an H line missing?")
-		}
-		sum, count, previous, last := 0.0, 0, "", ""
-		for word, rest := textio.NextWord(rest); word != ""; word, rest = textio.NextWord(rest) {
-			number, err := f.number("a token's score", word)
-			if err != nil {
-				return err
-			}
-			sum, count, previous, last = sum+number.Float(), count+1, last, word
-		}
-		f.tail.scores(count, previous, last)
-		total, err := finite(sum)
-		if err != nil {
-			return f.in.Errorf("the sum of the scores %w", err)
-		}
-		hypothesis.AddFeature(fairseqSum, total)
+		return f.addSum(hypothesis, rest)
 	}
+	return nil
+}
+
+// addSum adds up the scores of a P line.
+func (f *fairseq) addSum(hypothesis *record.Record, scores string) error {
+	if hypothesis.Feature(fairseqSum) != nil {
+		return f.in.Errorf("a hypothesis has a second P line; is an H line missing?")
+	}
+	f.words = textio.AppendWords(f.words[:0], scores)
+	f.tail.scores(f.words)
+	sum := 0.0
+	for _, word := range f.words {
+		number, err := f.number("a token's score", word)
+		if err != nil {
+			return err
+		}
+		sum += number.Float()
+	}
+	total, err := finite(sum)
+	if err != nil {
+		return f.in.Errorf("the sum of the scores %w", err)
+	}
+	hypothesis.AddFeature(fairseqSum, total)
 	return nil
 }
 

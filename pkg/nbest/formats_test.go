@@ -1,6 +1,7 @@
 package nbest
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -14,28 +15,37 @@ import (
 
 // read returns the records in a format's file. Kaldi's three archives are divided by "--".
 func read(dir, format, contents string) (records string, err error) {
-	options := ReadOptions{MaxListSize: 4, ListSize: 2, AcousticScale: 0.5, GuessedScale: true}
+	options := ReadOptions{Format: format, MaxListSize: 4, ListSize: 2}
 	parts := []string{contents}
 	if format == "kaldi" {
 		parts = strings.SplitN(contents, "--\n", 3)
 	}
 	for i, part := range parts {
-		name := []string{"utt", LM, Acoustic}[i]
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(part), 0o666); err != nil {
+		name := []string{"utt", "LM", "Acoustic"}[i]
+		path := filepath.Join(dir, name)
+		if err := os.WriteFile(path, []byte(part), 0o666); err != nil {
 			return "", err
 		}
 		if i > 0 {
-			options.Costs = append(options.Costs, CostArchive{name, filepath.Join(dir, name)})
+			options.OtherCosts = append(options.OtherCosts, name+"="+path)
 		}
 	}
-	var out []byte
-	err = formats[format].Open([]string{filepath.Join(dir, "utt")}, options)(func(l *List) error {
-		for i := range l.Records {
-			out = l.Records[i].AppendJSON(out)
+	reader, err := Open(options, filepath.Join(dir, "utt"))
+	if err != nil {
+		return "", err
+	}
+	return recordsOf(reader)
+}
+
+func recordsOf(reader *Reader) (string, error) {
+	var out strings.Builder
+	writer, _ := NewWriter(WriteOptions{}, &out)
+	for reader.Scan() {
+		if err := writer.Write(reader.List()); err != nil {
+			return "", err
 		}
-		return nil
-	})
-	return string(out), err
+	}
+	return out.String(), reader.Err()
 }
 
 func roundNumbers(text string) string {
@@ -47,12 +57,28 @@ func roundNumbers(text string) string {
 
 // ln 2 = 0.6931, ln 10 = 2.3026, and a bytelog is 1024 ln 1.0001 = 0.10239.
 var soundFiles = []struct{ format, contents, want string }{
-	{"fairseq", "log H-3\t1\tx\nS-10\ts\nT-10\tref\nH-10\t-1\ta b\nA-10\t0-0\nH-2\t-2\nW-2\t0.1\nE-2_0\tx\nH-10\t0\tc\nP-10\t-1 -2\nGenerate test with beam=5",
+	{"fairseq", "log H-3\t1\tx\nS-10\ts\nT-10\tref\nH-10\t-1\ta b\nA-10\t0-0\nH-2\t-2\nW-2\t0.1\n" +
+		"E-2_0\tx\nH-10\t0\tc\nP-10\t-1 -2\nGenerate test with beam=5",
 		`{"id":2,"text":"","score":-1.3863}
 {"id":10,"text":"a b","score":-0.6931,"extra":["0-0"],"source":"s"}
 {"id":10,"text":"c","features":{"LogProb":-2.0794},"score":0,"source":"s"}`},
-	{"fairseq", "H-0\t0\tsubwords\nP-0\t0.0000 0.0000 0.0000 -1.0000", `{"id":0,"text":"subwords","features":{"LogProb":-0.6931},"score":0}`},
-	{"fairseq", "| loading model(s) from a.pt\nH-0\t-1\ta\nP-0\t-1 -1", `{"id":0,"text":"a","features":{"LogProb":-2},"score":-1}`},
+	{"fairseq", "H-0\t0\tsubwords\nP-0\t0.0000 0.0000 0.0000 -1.0000",
+		`{"id":0,"text":"subwords","features":{"LogProb":-0.6931},"score":0}`},
+	{"fairseq", "| loading model(s) from a.pt\nH-0\t-1\ta\nP-0\t-1 -1",
+		`{"id":0,"text":"a","features":{"LogProb":-2},"score":-1}`},
+	{"", "\n0 ||| a ||| F0= 1 ||| 2\n0 ||| b ||| F0= 3 ||| 1\n1 ||| c ||| F0= 4 ||| 0",
+		`{"id":0,"text":"a","features":{"F0":1},"score":2}
+{"id":0,"text":"b","features":{"F0":3},"score":1}
+{"id":1,"text":"c","features":{"F0":4},"score":0}`},
+	{"", "\na\n", `{"id":0,"text":""}
+{"id":1,"text":"a"}`},
+	{"jsonl", `{"id":"k","text":"a","mine":[1]}`, `{"id":"k","text":"a","mine":[1]}`},
+	{"marian", "0 ||| a </s> ||| F0= -1 ||| -1", `{"id":0,"text":"a","features":{"F0":-1},"score":-1}`},
+	{"nematus", "0 ||| a ||| 1.5", `{"id":0,"text":"a","score":-1.5}`},
+	{"sockeye", `{"score": 0.4, "sentence_id": 1, "translation": "\" -Infinity \\", "text": "Infinity"}
+{"score": -Infinity, "sentence_id": 2, "translation": ""}`,
+		`{"id":0,"text":"\" -Infinity \\","score":-0.4,"source":"Infinity"}
+{"id":1,"text":"","score":0}`},
 	{"fairseq-0.9", "H-0\t-1\ta", `{"id":0,"text":"a","score":-1}`},
 	{"transcripts", "7 a b\n\n8\n", `{"id":"7","text":"a b"}
 {"id":"8","text":""}`},
@@ -76,28 +102,32 @@ var soundFiles = []struct{ format, contents, want string }{
 	{"opennmt", "a ||| 0-0\t-1 \r\n\t-2\n", `{"id":0,"text":"a","score":-1,"extra":["0-0"]}
 {"id":0,"text":"","score":-2}`},
 	{"kaldi", "u-1-10 c\n12-1\nu-1-2 b \n--\n12-1 0\nu-1-2 1\nu-1-10 2\n--\nu-1-10 4\n\nu-1-2 3\n12-1 -1\n",
-		`{"id":"u-1","text":"b","features":{"LM":-1,"Acoustic":-3},"score":-2.5,"extra":["u-1-2"]}
-{"id":"u-1","text":"c","features":{"LM":-2,"Acoustic":-4},"score":-4,"extra":["u-1-10"]}
-{"id":"12","text":"","features":{"LM":0,"Acoustic":1},"score":0.5,"extra":["12-1"]}`},
-	{"srilm", "-1 -2 1 <s> a</s>\n0 0 0\n", `{"id":"utt","text":"a</s>","features":{"Acoustic":-2.3026,"LM":-4.6052,"WordCount":1}}
+		`{"id":"u-1","text":"b","features":{"LM":-1,"Acoustic":-3},"score":-1.25,"extra":["u-1-2"]}
+{"id":"u-1","text":"c","features":{"LM":-2,"Acoustic":-4},"score":-2.3333,"extra":["u-1-10"]}
+{"id":"12","text":"","features":{"LM":0,"Acoustic":1},"score":0.0833,"extra":["12-1"]}`},
+	{"srilm", "-1 -2 1 <s> a</s>\n0 0 0\n",
+		`{"id":"utt","text":"a</s>","features":{"Acoustic":-2.3026,"LM":-4.6052,"WordCount":1}}
 {"id":"utt","text":"","features":{"Acoustic":0,"LM":0,"WordCount":0}}`},
 	{"srilm", "NBestList1.0\n(-100) a (b) </s>\n", `{"id":"utt","text":"a (b)","score":-10.2395}`},
-	{"srilm", "NBestList2.0\n(-100) a ( st: 0 et: 0.2 g: -4 a: -60 ) ah ( st: 0 et: 0.2 g: 0 a: -60 ) b ( st: 0.2 et: 0.3 g: -6 a: -30 )\n",
+	{"srilm", "NBestList2.0\n(-100) a ( st: 0 et: 0.2 g: -4 a: -60 ) ah ( st: 0 et: 0.2 g: 0 a: -60 ) " +
+		"b ( st: 0.2 et: 0.3 g: -6 a: -30 )\n",
 		`{"id":"utt","text":"a b","features":{"Acoustic":-9.2155,"LM":-1.0239},"score":-10.2395}`},
 }
 
 func TestSoundFiles(t *testing.T) {
 	for _, file := range soundFiles {
 		got, err := read(t.TempDir(), file.format, file.contents)
-		if got = roundNumbers(got); got != file.want+"\n" || err != nil {
+		got = roundNumbers(got)
+		if got != file.want+"\n" || err != nil {
 			t.Errorf("%s gave\n%s%v\nwant\n%s", file.format, got, err, file.want)
 		}
 	}
 }
 
 func TestEmptyFiles(t *testing.T) {
-	for _, format := range FormatNames() {
-		if got, err := read(t.TempDir(), format, ""); got != "" || err != nil {
+	for _, format := range Formats() {
+		got, err := read(t.TempDir(), format, "")
+		if got != "" || err != nil {
 			t.Errorf("%s gave %q, %v", format, got, err)
 		}
 	}
@@ -106,7 +136,8 @@ func TestEmptyFiles(t *testing.T) {
 var doubtfulFiles = []struct{ format, contents, want string }{
 	{"fairseq", "H-0\t-inf\ta", `utt:1: the score "-inf" is not a finite number`},
 	{"fairseq", "H-0\t-1\ta\nP-0\t1 x", `utt:2: a token's score "x"`},
-	{"fairseq", "H-0\t-1\ta b\nP-0\t-1 -1 -1\nH-0\t-2\tc d\nP-0\t-2", "utt:4: the file ends before its last hypothesis has a whole P line"},
+	{"fairseq", "H-0\t-1\ta b\nP-0\t-1 -1 -1\nH-0\t-2\tc d\nP-0\t-2",
+		"utt:4: the file ends before its last hypothesis has a whole P line"},
 	{"fairseq", "H-0\t-1\ta b\nP-0\t-1 -1 -1\nH-0\t-2\tc", "utt:3: the file ends before"},
 	{"fairseq", "H-0\t-1\tab\nP-0\t-1.0000 -1.0000 -1.00", "utt:2: the file ends before"},
 	{"fairseq", "D-0\t-1\ta", "utt:1: this D line follows no H line"},
@@ -114,7 +145,16 @@ var doubtfulFiles = []struct{ format, contents, want string }{
 	{"fairseq", "S-0\ta\nH-0\t1\ta\nS-1\tb", "utt:3: the output ends"},
 	{"fairseq", "0 ||| a ||| 1", "not fairseq's output"},
 	{"fairseq", strings.Repeat("H-0\t1\ta\n", 5), "utt:5: the list has more than 4"},
-	{"sockeye", `{"sentence_id":1,"translation":"a","score":NaN}`, "utt:1: invalid character 'N'"},
+	{"sockeye", `{"sentence_id":1,"translation":"a","score":NaN}`, `utt:1: the score "NaN" is not a finite number`},
+	{"sockeye", `{"sentence_id":1,"translation":"a","score":-Infinity}`, "not a finite number"},
+	{"sockeye", `{"sentence_id":1,"translations":["","a"],"scores":[1,Infinity]}`, "not a finite number"},
+	{"sockeye", `{"sentence_id":1,"translation":"a","score":1.2.3}`, "not a number"},
+	{"sockeye", `{"sentence_id":1,"translation":7}`, "utt:1: expected a string"},
+	{"sockeye", `{"sentence_id":1,"translation":"a"`, "utt:1: the JSON ends in the middle"},
+	{"", "a title\n0 ||| a ||| -1\n0 ||| b ||| -2\n", "utt:1: this line is plain text"},
+	{"", "0 ||| a ||| 1\n0 ||| b ||| 2\n", "utt:2: the number after the text rises"},
+	{"moses", "0 ||| a ||| 1\n1 ||| b ||| 1\n0 ||| c ||| 1\n", "utt:3: id 0 comes back"},
+	{"jsonl", strings.Repeat(`{"id":0,"text":"a"}`+"\n", 5), "utt:5: the list has more than 4"},
 	{"sockeye", `{"sentence_id":1,"translation":"a","score":1e999}`, "not a finite number"},
 	{"sockeye", `{"sentence_id":0,"translation":"a"}`, "counts from 1"},
 	{"sockeye", `{"sentence_id":1,"translations":["a","b"],"scores":[[1]]}`, "2 translations but 1 scores"},
@@ -148,8 +188,8 @@ var doubtfulFiles = []struct{ format, contents, want string }{
 func TestDoubtfulFiles(t *testing.T) {
 	for _, file := range doubtfulFiles {
 		_, err := read(t.TempDir(), file.format, file.contents)
-		if message := fmt.Sprint(err); !strings.Contains(message, file.want) {
-			t.Errorf("%s %q\ngave %q\nwant %q", file.format, file.contents, message, file.want)
+		if !strings.Contains(fmt.Sprint(err), file.want) {
+			t.Errorf("%s %q\ngave %q\nwant %q", file.format, file.contents, err, file.want)
 		}
 	}
 }
@@ -161,9 +201,10 @@ func FuzzFormats(f *testing.F) {
 	}
 	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, contents string) {
-		for _, format := range FormatNames() {
+		for _, format := range Formats() {
 			records, err := read(dir, format, contents)
-			if err != nil && !strings.HasPrefix(err.Error(), dir) {
+			inFile, typed := errors.AsType[*Error](err)
+			if err != nil && !(typed && strings.HasPrefix(inFile.File, dir)) {
 				t.Errorf("%s: the error names no file: %v", format, err)
 			}
 			for line := range strings.Lines(records) {

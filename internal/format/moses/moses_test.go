@@ -1,6 +1,7 @@
-package nbest
+package moses_test
 
 import (
+	"bytes"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -9,15 +10,18 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/shortlist-mt/shortlist/internal/format/ids"
+	"github.com/shortlist-mt/shortlist/internal/format/moses"
 	"github.com/shortlist-mt/shortlist/internal/test/realdata"
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
+	"github.com/shortlist-mt/shortlist/pkg/nbest"
 	"github.com/shortlist-mt/shortlist/pkg/record"
 )
 
 // parseLines reads lines with the layout of the first, and returns the last.
 func parseLines(text string) (*record.Record, error) {
 	lines := strings.Split(text, "\n")
-	layout, err := DetectLayout(lines[0])
+	layout, err := moses.DetectLayout(lines[0])
 	var r record.Record
 	for i := 0; i < len(lines) && err == nil; i++ {
 		err = layout.Parse(lines[i], &r)
@@ -28,33 +32,42 @@ func parseLines(text string) (*record.Record, error) {
 func asJSON(r *record.Record) string { return strings.TrimSpace(string(r.AppendJSON(nil))) }
 
 func asMoses(r *record.Record) (string, error) {
-	line, err := NewWriter("moses", WriteOptions{}).Append(nil, &List{[]record.Record{*r}, "f", []int{1}})
-	return strings.TrimSuffix(string(line), "\n"), err
+	var line strings.Builder
+	writer, _ := nbest.NewWriter(nbest.WriteOptions{Format: "moses"}, &line)
+	err := writer.Write(&nbest.List{Records: []record.Record{*r}})
+	return strings.TrimSuffix(line.String(), "\n"), err
 }
 
-var dialects = map[string]string{
-	"0||| a  b  |||\td: 0 -1.50\tlm: 1e-05 ||| -2":  `{"id":0,"text":"a  b","features":{"d":[0,-1.50],"lm":1e-05},"score":-2}`,
-	"3 |||  |||  ||| 0.000":                         `{"id":3,"text":"","score":0.000}`,
-	"007 ||| a ||| -1":                              `{"id":"007","text":"a","score":-1}`,
-	"1-2 ||| 12 ||| -1 +2 ||| 3 ||| 0=0":            `{"id":"1-2","text":"12","features":{"F":[-1,2]},"score":3,"extra":["0=0"]}`,
-	"0 ||| x=1 | ||| -1 ||| 3":                      `{"id":0,"text":"x=1 |","features":{"F":-1},"score":3}`,
-	"0 ||| a |||  ||| 3 ||| 0=0 ||| ":               `{"id":0,"text":"a","score":3,"extra":["0=0",""]}`,
-	"0 ||| a ||| w_=~== 1 w_:=2 5_x= 3 ||| 0":       `{"id":0,"text":"a","features":{"w_=~=":1,"w_:":2,"5_x":3},"score":0}`,
-	"0 ||| a ||| F0=-1.5 ||| -0.5":                  `{"id":0,"text":"a","features":{"F0":-1.5},"score":-0.5}`,
-	"0 |||  |||  ||| F0= -1 ||| -1":                 `{"id":0,"text":"","features":{"F0":-1},"score":-1,"extra":[""]}`,
-	"0 ||| a ||| 0.9,0.1 1e-05,1 ||| F0= -1 ||| -1": `{"id":0,"text":"a","features":{"F0":-1},"score":-1,"extra":["0.9,0.1 1e-05,1"]}`,
-	"0 ||| a ||| 0-0 Score= -3 ||| F0= -1 ||| -1":   `{"id":0,"text":"a","features":{"Score":-3,"F0":-1},"score":-1,"extra":["0-0"]}`,
-
-	"0 ||| a ||| WordScores= -1 -2 R2L= -4 ||| F0= -3 ||| -1": `{"id":0,"text":"a","features":{"R2L":-4,"F0":-3},"score":-1,"extra":["WordScores= -1 -2"]}`,
-	"0 ||| a ||| F0= -3 WordScores= -1 -2 R=1 ||| -1":         `{"id":0,"text":"a","features":{"F0":-3,"R":1},"score":-1,"extra":["WordScores= -1 -2"]}`,
-	"0 |||  ||| 1 ||| F0= -1 ||| -1":                          `{"id":0,"text":"","features":{"F0":-1},"score":-1,"extra":["1"]}`,
-	"09 ||| a ||| 0\n10 ||| b ||| 0":                          `{"id":"10","text":"b","score":0}`,
+var dialects = []struct{ lines, want string }{
+	{"0||| a  b  |||\td: 0 -1.50\tlm: 1e-05 ||| -2",
+		`{"id":0,"text":"a  b","features":{"d":[0,-1.50],"lm":1e-05},"score":-2}`},
+	{"3 |||  |||  ||| 0.000", `{"id":3,"text":"","score":0.000}`},
+	{"007 ||| a ||| -1", `{"id":"007","text":"a","score":-1}`},
+	{"1-2 ||| 12 ||| -1 +2 ||| 3 ||| 0=0",
+		`{"id":"1-2","text":"12","features":{"F":[-1,2]},"score":3,"extra":["0=0"]}`},
+	{"0 ||| x=1 | ||| -1 ||| 3", `{"id":0,"text":"x=1 |","features":{"F":-1},"score":3}`},
+	{"0 ||| a |||  ||| 3 ||| 0=0 ||| ", `{"id":0,"text":"a","score":3,"extra":["0=0",""]}`},
+	{"0 ||| a ||| w_=~== 1 w_:=2 5_x= 3 ||| 0",
+		`{"id":0,"text":"a","features":{"w_=~=":1,"w_:":2,"5_x":3},"score":0}`},
+	{"0 ||| a ||| F0=-1.5 ||| -0.5", `{"id":0,"text":"a","features":{"F0":-1.5},"score":-0.5}`},
+	{"0 |||  |||  ||| F0= -1 ||| -1", `{"id":0,"text":"","features":{"F0":-1},"score":-1,"extra":[""]}`},
+	{"0 ||| a ||| 0.9,0.1 1e-05,1 ||| F0= -1 ||| -1",
+		`{"id":0,"text":"a","features":{"F0":-1},"score":-1,"extra":["0.9,0.1 1e-05,1"]}`},
+	{"0 ||| a ||| 0-0 Score= -3 ||| F0= -1 ||| -1",
+		`{"id":0,"text":"a","features":{"Score":-3,"F0":-1},"score":-1,"extra":["0-0"]}`},
+	{"0 ||| a ||| WordScores= -1 -2 R2L= -4 ||| F0= -3 ||| -1",
+		`{"id":0,"text":"a","features":{"R2L":-4,"F0":-3},"score":-1,"extra":["WordScores= -1 -2"]}`},
+	{"0 ||| a ||| F0= -3 WordScores= -1 -2 R=1 ||| -1",
+		`{"id":0,"text":"a","features":{"F0":-3,"R":1},"score":-1,"extra":["WordScores= -1 -2"]}`},
+	{"0 |||  ||| 1 ||| F0= -1 ||| -1", `{"id":0,"text":"","features":{"F0":-1},"score":-1,"extra":["1"]}`},
+	{"09 ||| a ||| 0\n10 ||| b ||| 0", `{"id":"10","text":"b","score":0}`},
 }
 
 func TestFieldsAreToldByContent(t *testing.T) {
-	for lines, want := range dialects {
-		if r, err := parseLines(lines); err != nil || asJSON(r) != want {
-			t.Errorf("%s\ngave %s (%v)\nwant %s", lines, asJSON(r), err, want)
+	for _, dialect := range dialects {
+		r, err := parseLines(dialect.lines)
+		if err != nil || asJSON(r) != dialect.want {
+			t.Errorf("%s\ngave %s (%v)\nwant %s", dialect.lines, asJSON(r), err, dialect.want)
 		}
 	}
 }
@@ -84,7 +97,8 @@ var malformed = map[string]string{
 
 func TestMalformedLines(t *testing.T) {
 	for lines, want := range malformed {
-		if _, err := parseLines(lines); err == nil || !strings.Contains(err.Error(), want) {
+		_, err := parseLines(lines)
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s\ngave %v, want %s", lines, err, want)
 		}
 	}
@@ -115,9 +129,9 @@ func TestRealDialects(t *testing.T) {
 		name := strings.TrimSuffix(filepath.Base(path), ".nbest")
 		lines, _ := textio.ReadLines(path)
 		sample := samples[name]
-		layout, err := DetectLayout(lines[0])
+		layout, err := moses.DetectLayout(lines[0])
 		if sample.fields != "" {
-			layout, err = NewLayout(strings.Split(sample.fields, ","))
+			layout, err = moses.NewLayout("", strings.Split(sample.fields, ","))
 		}
 		if (err != nil) != (name == "phrasal-malformed") {
 			t.Errorf("%s: %v", name, err)
@@ -128,7 +142,8 @@ func TestRealDialects(t *testing.T) {
 				t.Fatalf("%s:%d: %v", name, i+1, err)
 			}
 			fields := regexp.MustCompile(`\s*\|\|\|\s*`).Split(strings.TrimSpace(lines[i]), -1)
-			want, got := []string{fields[0], fields[sample.text]}, []string{r.ID.String(), r.Text}
+			want := []string{fields[0], fields[sample.text]}
+			got := []string{r.ID.String(), r.Text}
 			if sample.features > 0 {
 				want = append(want, strings.Fields(labelEnd.ReplaceAllString(fields[sample.features], " "))...)
 			}
@@ -156,22 +171,24 @@ func TestRealDialects(t *testing.T) {
 
 func TestNoAllocationForALine(t *testing.T) {
 	const line = "1234 ||| a b ||| 0-0 ||| LM0= -1 TM0= 1 2 w_a=1 ||| -1 ||| x"
-	layout, _ := DetectLayout(line)
-	l := List{make([]record.Record, 1), "f", []int{1}}
-	writer := NewWriter("moses", WriteOptions{})
-	var out []byte
-	if allocations := testing.AllocsPerRun(100, func() {
+	layout, _ := moses.DetectLayout(line)
+	l := nbest.List{Records: make([]record.Record, 1)}
+	var out bytes.Buffer
+	writer, _ := nbest.NewWriter(nbest.WriteOptions{Format: "moses"}, &out)
+	allocations := testing.AllocsPerRun(100, func() {
+		out.Reset()
 		layout.Parse(line, &l.Records[0])
-		out, _ = writer.Append(out[:0], &l)
-	}); allocations > 0 || len(out) == 0 {
-		t.Errorf("%v allocations for %q", allocations, out)
+		writer.Write(&l)
+	})
+	if allocations > 0 || out.Len() == 0 {
+		t.Errorf("%v allocations for %q", allocations, &out)
 	}
 }
 
 // Whatever is read must be a sound record, and must survive being written as Moses.
 func FuzzMoses(f *testing.F) {
-	for lines := range dialects {
-		f.Add(lines)
+	for _, dialect := range dialects {
+		f.Add(dialect.lines)
 	}
 	for lines := range malformed {
 		f.Add(lines)
@@ -184,12 +201,13 @@ func FuzzMoses(f *testing.F) {
 		if err := new(record.Parser).Parse(asJSON(r), new(record.Record)); err != nil {
 			t.Fatalf("%s: %v", asJSON(r), err)
 		}
-		r.ID, _ = parseID(r.ID.String()) // alone, a key of digits is a number
+		r.ID, _ = ids.Parse(r.ID.String()) // alone, a key of digits is a number
 		written, err := asMoses(r)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if back, err := parseLines(written); err != nil || asJSON(back) != asJSON(r) {
+		back, err := parseLines(written)
+		if err != nil || asJSON(back) != asJSON(r) {
 			t.Errorf("%s\nwas written as %s\nand read as %s: %v", asJSON(r), written, asJSON(back), err)
 		}
 	})

@@ -19,9 +19,11 @@ type srilmWriter struct {
 	lists int
 }
 
-func (w *srilmWriter) Append(dst []byte, l *List) ([]byte, error) {
-	if w.lists++; w.lists > 1 && w.Directory == "" {
-		return dst, l.Errorf(0, "a second list starts here, and SRILM has a file for each; name a folder for them with --directory")
+func (w *srilmWriter) append(dst []byte, l *List) ([]byte, error) {
+	w.lists++
+	if w.lists > 1 && w.Directory == "" {
+		return dst, l.Errorf(0, "a second list starts here, and SRILM has a file for each; "+
+			"name a folder for them with --directory")
 	}
 	start := len(dst)
 	for i := range l.Records {
@@ -30,7 +32,8 @@ func (w *srilmWriter) Append(dst []byte, l *List) ([]byte, error) {
 		if err := cmp.Or(err, checkOneLine(l, i, text)); err != nil {
 			return dst, err
 		}
-		dst = append(log10.append(append(log10.append(dst, acoustic), ' '), lm), ' ')
+		dst = append(log10.append(dst, acoustic), ' ')
+		dst = append(log10.append(dst, lm), ' ')
 		dst = append(strconv.AppendInt(dst, int64(textio.CountWords(text)), 10), ' ')
 		dst = append(append(dst, text...), '\n')
 	}
@@ -43,13 +46,14 @@ func (w *srilmWriter) Append(dst []byte, l *List) ([]byte, error) {
 // scores puts the total in the first column for a list that is not a recogniser's.
 func (w *srilmWriter) scores(l *List, i int) (acoustic, lm float64, err error) {
 	r := &l.Records[i]
-	if w.AcousticFeature == Acoustic && r.Feature(Acoustic) == nil {
+	onlyTotal := w.AcousticFeature == acousticFeature && r.Feature(acousticFeature) == nil
+	if onlyTotal {
 		acoustic = totalOf(r).Float()
-		if w.LMFeature == LM {
-			return acoustic, 0, nil
-		}
-	} else if acoustic, err = valueOf(l, i, w.AcousticFeature); err != nil {
-		return 0, 0, err
+	} else {
+		acoustic, err = valueOf(l, i, w.AcousticFeature)
+	}
+	if err != nil || onlyTotal && w.LMFeature == lmFeature {
+		return acoustic, 0, err
 	}
 	lm, err = valueOf(l, i, w.LMFeature)
 	return acoustic, lm, err

@@ -1,4 +1,4 @@
-package nbest
+package ids
 
 import (
 	"fmt"
@@ -7,30 +7,30 @@ import (
 	"github.com/shortlist-mt/shortlist/pkg/record"
 )
 
-// An IDSet remembers which lists have been seen. Numbers that count up from the
+// A Set remembers which lists have been seen. Numbers that count up from the
 // first, as nearly all do, take no memory.
-type IDSet struct {
+type Set struct {
 	from, to int // the numbers in [from, to)
 	others   map[record.ID]struct{}
 }
 
-func (s *IDSet) has(id record.ID) bool {
+func (s *Set) has(id record.ID) bool {
 	line, numbered := id.Line()
 	_, seen := s.others[id]
 	return seen || numbered && s.from <= line && line < s.to
 }
 
 // hasTwin reports whether the set has id's digits as the other kind of id.
-func (s *IDSet) hasTwin(id record.ID) bool {
+func (s *Set) hasTwin(id record.ID) bool {
 	if _, numbered := id.Line(); numbered {
 		return len(s.others) > 0 && s.has(record.KeyID(id.String()))
 	}
-	twin, err := parseID(id.String())
+	twin, err := Parse(id.String())
 	return err == nil && twin != id && s.has(twin)
 }
 
 // Add returns an error unless id is new. Only JSON tells 7 from "7", so an input may not have both.
-func (s *IDSet) Add(id record.ID) error {
+func (s *Set) Add(id record.ID) error {
 	line, numbered := id.Line()
 	switch {
 	case s.has(id):

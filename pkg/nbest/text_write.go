@@ -3,6 +3,7 @@ package nbest
 import (
 	"bytes"
 
+	"github.com/shortlist-mt/shortlist/internal/format/ids"
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
 	"github.com/shortlist-mt/shortlist/pkg/record"
 )
@@ -19,28 +20,16 @@ type textWriter struct {
 	keyed  bool // a list had a key
 }
 
-func (w *textWriter) Append(dst []byte, l *List) ([]byte, error) {
-	line, numbered := l.ID().Line()
-	if w.keyed = w.keyed || !numbered; w.keyed && (numbered || w.next > 0) && !w.Keys {
-		return dst, l.Errorf(0, "some ids are numbers and some are keys, so lines cannot stand for them; use --keys")
-	}
-	if numbered && !w.Keys {
-		switch gap := line - w.next; {
-		case gap < 0:
-			return dst, l.Errorf(0, "id %d comes after id %d, so the lines would be out of order; sort them with nbest-read --merge, or use --to lines", line, w.next-1)
-		case gap > maxGap:
-			return dst, l.Errorf(0, "id %d would need %d blank lines before it; if the ids are not line numbers, use --keys or --to lines", line, gap)
-		case gap > 0:
-			if !w.warned {
-				w.warned = true
-				w.Warn(l.Errorf(0, "id %d is missing; it gets a blank line, as does any later gap", w.next))
-			}
-			dst = append(dst, bytes.Repeat([]byte("\n"), gap)...)
-		}
-		w.next = line + 1
-	}
-	if w.Keys && !isWord(l.ID().String()) {
+func (w *textWriter) append(dst []byte, l *List) ([]byte, error) {
+	if w.Keys && !textio.IsWord(l.ID().String()) {
 		return dst, l.Errorf(0, "the id %.40q cannot start a line as its key; use one word", l.ID())
+	}
+	if !w.Keys {
+		gap, err := w.gapBefore(l)
+		if err != nil {
+			return dst, err
+		}
+		dst = append(dst, bytes.Repeat([]byte("\n"), gap)...)
 	}
 	for i := range l.Records {
 		text := w.textOf(&l.Records[i])
@@ -48,11 +37,35 @@ func (w *textWriter) Append(dst []byte, l *List) ([]byte, error) {
 			return dst, err
 		}
 		if w.Keys {
-			dst = append(appendID(dst, l.ID()), ' ')
+			dst = append(ids.Append(dst, l.ID()), ' ')
 		}
 		dst = append(append(dst, text...), '\n')
 	}
 	return dst, nil
+}
+
+// gapBefore returns the number of blank lines that bring l to the line of its id.
+func (w *textWriter) gapBefore(l *List) (int, error) {
+	line, numbered := l.ID().Line()
+	w.keyed = w.keyed || !numbered
+	gap := line - w.next
+	switch {
+	case w.keyed && (numbered || w.next > 0):
+		return 0, l.Errorf(0, "some ids are numbers and some are keys, so lines cannot stand for them; use --keys")
+	case w.keyed:
+		return 0, nil
+	case gap < 0:
+		return 0, l.Errorf(0, "id %d comes after id %d, so the lines would be out of order; "+
+			"sort them with nbest-read --merge, or use --to lines", line, w.next-1)
+	case gap > maxGap:
+		return 0, l.Errorf(0, "id %d would need %d blank lines before it; "+
+			"if the ids are not line numbers, use --keys or --to lines", line, gap)
+	case gap > 0 && !w.warned:
+		w.warned = true
+		w.Warn(l.Errorf(0, "id %d is missing; it gets a blank line, as does any later gap", w.next))
+	}
+	w.next = line + 1
+	return gap, nil
 }
 
 func (o *WriteOptions) textOf(r *record.Record) string {
@@ -67,7 +80,7 @@ type linesWriter struct {
 	WriteOptions
 }
 
-func (w *linesWriter) Append(dst []byte, l *List) ([]byte, error) {
+func (w *linesWriter) append(dst []byte, l *List) ([]byte, error) {
 	for i := range l.Records {
 		r := &l.Records[i]
 		if w.WithSource {
@@ -86,7 +99,7 @@ type scoresWriter struct {
 	WriteOptions
 }
 
-func (w *scoresWriter) Append(dst []byte, l *List) ([]byte, error) {
+func (w *scoresWriter) append(dst []byte, l *List) ([]byte, error) {
 	for i := range l.Records {
 		f := l.Records[i].Feature(w.Feature)
 		if f == nil || len(f.Values) != 1 {

@@ -3,6 +3,7 @@ package nbest
 import (
 	"strings"
 
+	"github.com/shortlist-mt/shortlist/internal/format/moses"
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
 	"github.com/shortlist-mt/shortlist/pkg/record"
 )
@@ -16,16 +17,16 @@ type countedLine struct {
 
 // readCounted makes a list of every ListSize hypotheses. The first line that is
 // not blank tells whether they have scores. If not, a blank line is an empty one.
-func readCounted(r *reading, form string, split func(line string) countedLine) error {
+func readCounted(r *reading, expected string, split func(line string) countedLine) error {
 	c := counter{reading: r}
-	err := r.scan(r.paths, func(line string) error {
+	err := r.scanAll(func(line string) error {
 		if textio.Trim(line) == "" {
 			c.blanks++
 			return nil
 		}
 		fields := split(line)
-		if fields.foreign || strings.Contains(fields.extra, Separator) {
-			return r.in.Errorf("expected %s; is --from right?", form)
+		if fields.foreign || strings.Contains(fields.extra, moses.Separator) {
+			return r.in.Errorf("expected %s; is --from right?", expected)
 		}
 		return c.line(fields)
 	})
@@ -36,10 +37,15 @@ func readCounted(r *reading, form string, split func(line string) countedLine) e
 		return err
 	}
 	// Blank lines at the end count only as far as they fill whole lists.
-	if err := c.addBlanks(c.blanks - (c.count+c.blanks)%r.ListSize); err != nil || c.count%r.ListSize == 0 {
+	surplus := (c.count + c.blanks) % r.ListSize
+	if err := c.addBlanks(c.blanks - surplus); err != nil {
 		return err
 	}
-	return r.in.Errorf("%d hypotheses do not divide into lists of %d; check --list-size, and that the file is complete", c.count+c.blanks, r.ListSize)
+	if c.count%r.ListSize != 0 {
+		return r.in.Errorf("%d hypotheses do not divide into lists of %d; "+
+			"check --list-size, and that the file is complete", c.count+c.blanks, r.ListSize)
+	}
+	return nil
 }
 
 type counter struct {
@@ -54,7 +60,8 @@ type counter struct {
 
 func (c *counter) line(line countedLine) error {
 	if !c.decided {
-		c.decided, c.scored = true, line.scored
+		c.decided = true
+		c.scored = line.scored
 	}
 	if line.scored != c.scored {
 		return c.in.Errorf("some lines have a score and some have none; was the file cut off, or joined to another?")
@@ -65,14 +72,18 @@ func (c *counter) line(line countedLine) error {
 	return c.hypothesis(line)
 }
 
-func (c *counter) addBlanks(count int) (err error) {
+// addBlanks takes up to count of the waiting blank lines for empty hypotheses, unless hypotheses have scores.
+func (c *counter) addBlanks(count int) error {
 	if c.scored {
 		c.blanks = 0
 	}
-	for ; count > 0 && c.blanks > 0 && err == nil; count, c.blanks = count-1, c.blanks-1 {
-		err = c.hypothesis(countedLine{})
+	for range min(count, c.blanks) {
+		c.blanks--
+		if err := c.hypothesis(countedLine{}); err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }
 
 func (c *counter) hypothesis(line countedLine) error {
@@ -87,10 +98,12 @@ func (c *counter) hypothesis(line countedLine) error {
 		added.Extra = append(added.Extra, textio.Trim(line.extra))
 	}
 	if c.count > 0 && added.Score.Float() > c.previous {
-		c.rises, c.period = c.rises+1, gcd(c.period, c.count)
+		c.rises++
+		c.period = gcd(c.period, c.count)
 	}
 	c.previous = added.Score.Float()
-	if c.count++; c.count%c.ListSize != 0 {
+	c.count++
+	if c.count%c.ListSize != 0 {
 		return nil
 	}
 	if c.rises >= enoughRises {

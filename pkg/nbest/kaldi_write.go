@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"io"
 	"strconv"
+
+	"github.com/shortlist-mt/shortlist/internal/format/ids"
+	"github.com/shortlist-mt/shortlist/internal/text/textio"
 )
 
 // A kaldiWriter writes an archive of words, and beside it those of costs.
@@ -12,21 +15,28 @@ type kaldiWriter struct {
 	line []byte
 }
 
-func (w *kaldiWriter) Append(dst []byte, l *List) ([]byte, error) {
-	if !isWord(l.ID().String()) {
+func (w *kaldiWriter) append(dst []byte, l *List) ([]byte, error) {
+	if !textio.IsWord(l.ID().String()) {
 		return dst, l.Errorf(0, "the id %.40q cannot be a key of Kaldi's; use one word", l.ID())
 	}
 	keep := hasKaldiKeys(l)
 	for i := range l.Records {
-		r, start := &l.Records[i], len(dst)
+		r := &l.Records[i]
+		start := len(dst)
 		if keep {
 			dst = append(dst, r.Extra[0]...)
 		} else {
-			dst = strconv.AppendInt(append(appendID(dst, r.ID), '-'), int64(i+1), 10)
+			dst = append(ids.Append(dst, r.ID), '-')
+			dst = strconv.AppendInt(dst, int64(i+1), 10)
 		}
 		dst = append(dst, ' ')
-		if err := cmp.Or(w.writeCost(w.LMCosts, w.LMFeature, dst[start:], l, i),
-			w.writeCost(w.AcousticCosts, w.AcousticFeature, dst[start:], l, i), checkOneLine(l, i, r.Text)); err != nil {
+		key := dst[start:]
+		err := cmp.Or(
+			w.writeCost(w.LMCosts, w.LMFeature, key, l, i),
+			w.writeCost(w.AcousticCosts, w.AcousticFeature, key, l, i),
+			checkOneLine(l, i, r.Text),
+		)
+		if err != nil {
 			return dst, err
 		}
 		dst = append(append(dst, r.Text...), '\n')
@@ -43,7 +53,8 @@ func hasKaldiKeys(l *List) bool {
 		if len(extra) == 0 || seen[extra[0]] {
 			return false
 		}
-		if utterance, _, ok := splitKaldiKey(extra[0]); !ok || utterance != l.ID().String() {
+		utterance, _, ok := splitKaldiKey(extra[0])
+		if !ok || utterance != l.ID().String() {
 			return false
 		}
 		seen[extra[0]] = true
@@ -59,7 +70,8 @@ func (w *kaldiWriter) writeCost(archive io.Writer, feature string, key []byte, l
 	if err != nil {
 		return err
 	}
-	w.line = append(cost.append(append(w.line[:0], key...), value), '\n')
+	w.line = append(w.line[:0], key...)
+	w.line = append(cost.append(w.line, value), '\n')
 	_, err = archive.Write(w.line)
 	return err
 }

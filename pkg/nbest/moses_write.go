@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/shortlist-mt/shortlist/internal/format/ids"
+	"github.com/shortlist-mt/shortlist/internal/format/moses"
+	"github.com/shortlist-mt/shortlist/internal/text/textio"
 	"github.com/shortlist-mt/shortlist/pkg/record"
 )
 
@@ -17,37 +20,52 @@ type mosesWriter struct {
 	warned bool
 }
 
-func (w *mosesWriter) Append(dst []byte, l *List) ([]byte, error) {
-	if _, numbered := l.ID().Line(); !numbered {
-		if _, err := parseID(l.ID().String()); err != nil || breaksFields(l.ID().String()) {
-			return dst, l.Errorf(0, "the id %.40q cannot stand in a Moses list; use a number or one word", l.ID())
-		}
+func (w *mosesWriter) append(dst []byte, l *List) ([]byte, error) {
+	if !fitsMoses(l.ID()) {
+		return dst, l.Errorf(0, "the id %.40q cannot stand in a Moses list; use a number or one word", l.ID())
 	}
 	for i := range l.Records {
-		r := &l.Records[i]
 		if err := w.check(l, i); err != nil {
 			return dst, l.Errorf(i, "%w", err)
 		}
-		dst = append(append(append(appendID(dst, r.ID), " ||| "...), r.Text...), " |||"...)
-		for k := range r.Features {
-			dst = append(append(append(dst, ' '), r.Features[k].Name...), '=')
-			for _, value := range r.Features[k].Values {
-				dst = value.Append(append(dst, ' '))
-			}
-		}
-		// With no score the line ends here, as Phrasal's does, unless 0 must hold the place.
-		if total := totalOf(r); total.IsSet() || len(r.Extra) > 0 {
-			dst = total.Append(append(dst, " ||| "...))
-		}
-		for _, extra := range r.Extra {
-			dst = append(append(dst, " ||| "...), extra...)
-		}
-		dst = append(dst, '\n')
+		dst = appendMosesLine(dst, &l.Records[i])
 	}
 	return dst, nil
 }
 
-var errBreaksFields = errors.New("holds ||| or a line break, which would shift the fields of a Moses list; escape it, or keep the records as JSON")
+func fitsMoses(id record.ID) bool {
+	if _, numbered := id.Line(); numbered {
+		return true
+	}
+	_, err := ids.Parse(id.String())
+	return err == nil && !breaksFields(id.String())
+}
+
+func appendMosesLine(dst []byte, r *record.Record) []byte {
+	dst = append(ids.Append(dst, r.ID), " ||| "...)
+	dst = append(dst, r.Text...)
+	dst = append(dst, " |||"...)
+	for i := range r.Features {
+		dst = append(dst, ' ')
+		dst = append(dst, r.Features[i].Name...)
+		dst = append(dst, '=')
+		for _, value := range r.Features[i].Values {
+			dst = value.Append(append(dst, ' '))
+		}
+	}
+	// With no score the line ends here, as Phrasal's does, unless 0 must hold the place.
+	total := totalOf(r)
+	if total.IsSet() || len(r.Extra) > 0 {
+		dst = total.Append(append(dst, " ||| "...))
+	}
+	for _, extra := range r.Extra {
+		dst = append(append(dst, " ||| "...), extra...)
+	}
+	return append(dst, '\n')
+}
+
+var errBreaksFields = errors.New("holds ||| or a line break, which would shift the fields of a Moses list; " +
+	"escape it, or keep the records as JSON")
 
 func (w *mosesWriter) check(l *List, i int) error {
 	r := &l.Records[i]
@@ -63,14 +81,15 @@ func (w *mosesWriter) check(l *List, i int) error {
 	}
 	w.names = w.names[:0]
 	for _, f := range r.Features {
-		if !isWord(f.Name) || breaksFields(f.Name) {
+		if !textio.IsWord(f.Name) || breaksFields(f.Name) {
 			return fmt.Errorf("the feature %.40q cannot have a label in a Moses list; name it with one word", f.Name)
 		}
 		w.names = append(w.names, f.Name)
 	}
 	if !w.sameDenseFeatures() && !w.warned {
 		w.warned = true
-		w.Warn(l.Errorf(i, "the dense features are not those of the first record, so Moses' mert would mix them up; tune reads such lists"))
+		w.Warn(l.Errorf(i, "the dense features are not those of the first record, "+
+			"so Moses' mert would mix them up; tune reads such lists"))
 	}
 	return nil
 }
@@ -93,5 +112,5 @@ func (w *mosesWriter) sameDenseFeatures() bool {
 }
 
 func breaksFields(text string) bool {
-	return strings.Contains(text, "\n") || strings.Contains(text, Separator)
+	return strings.Contains(text, "\n") || strings.Contains(text, moses.Separator)
 }

@@ -1,58 +1,62 @@
 package nbest
 
 import (
-	"cmp"
+	"io"
 	"math"
 	"slices"
 
+	"github.com/shortlist-mt/shortlist/internal/format/form"
+	"github.com/shortlist-mt/shortlist/internal/format/ids"
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
 	"github.com/shortlist-mt/shortlist/pkg/record"
 )
 
-// ReadOptions are what a format's files do not say themselves.
-type ReadOptions struct {
-	MaxListSize int
-
-	ListSize      int  // CTranslate2, OpenNMT: the hypotheses for each sentence
-	TrustListSize bool // even against the order of the scores
-	Detokenized   bool // fairseq: take the text from the D lines
-
-	// Kaldi
-	Costs         []CostArchive
-	AcousticScale float64
-	GuessedScale  bool // so the ranks must bear it out
+// An input is a file, or a stream that stands for one.
+type input struct {
+	path   string
+	stream io.Reader
 }
 
-// Open returns the lists in the files.
-func (f Format) Open(paths []string, options ReadOptions) Source {
-	return func(emit func(*List) error) error {
-		return f.read(&reading{Format: f, ReadOptions: options, paths: paths, emit: emit})
+func (in input) name() string { return textio.Name(in.path) }
+
+func (in input) open() (*textio.Reader, error) {
+	if in.stream != nil {
+		return textio.NewReader(in.stream, in.name()), nil
 	}
+	return textio.Open(in.path)
 }
 
 // A reading is one pass over a format's files. A format calls scan for the lines,
 // add for each hypothesis, and send for each list.
 type reading struct {
-	Format
+	format
 	ReadOptions
-	paths []string
-	emit  func(*List) error
+	inputs []input
+	emit   func(*List) error
 
-	in   *textio.Reader
-	seen IDSet
+	in   *textio.Reader // the latest input
+	seen ids.Set
 }
 
-// scan calls use with each line of the files, until an error.
-func (r *reading) scan(paths []string, use func(line string) error) (err error) {
-	for _, path := range paths {
-		if r.in, err = textio.Open(path); err != nil {
+// scan calls use with each line of an input, until an error.
+func (r *reading) scan(in input, use func(line string) error) (err error) {
+	r.in, err = in.open()
+	if err != nil {
+		return err
+	}
+	defer r.in.Close()
+	for r.in.Scan() {
+		if err := use(r.in.Text()); err != nil {
 			return err
 		}
-		for err == nil && r.in.Scan() {
-			err = use(r.in.Text())
-		}
-		r.in.Close()
-		if err = cmp.Or(err, r.in.Err()); err != nil {
+	}
+	return r.in.Err()
+}
+
+// scanAll is scan for each of the inputs.
+func (r *reading) scanAll(use func(line string) error) error {
+	for _, in := range r.inputs {
+		if err := r.scan(in, use); err != nil {
 			return err
 		}
 	}
@@ -61,16 +65,23 @@ func (r *reading) scan(paths []string, use func(line string) error) (err error) 
 
 // add appends a hypothesis from the current line to l.
 func (r *reading) add(l *List, id record.ID, text string) (*record.Record, error) {
-	count := len(l.Records)
-	if count >= r.MaxListSize {
-		return nil, r.in.Errorf("%w", TooLong(r.MaxListSize))
+	if len(l.Records) >= r.MaxListSize {
+		return nil, r.in.Errorf("%w", form.TooLong(r.MaxListSize))
 	}
-	l.File, l.Lines = r.in.Name, append(l.Lines, r.in.Line())
-	l.Records = slices.Grow(l.Records, 1)[:count+1]
-	added := &l.Records[count]
-	added.Reset()
-	added.ID, added.Text = id, textio.Trim(text)
+	added := l.extend(r.in.Name, r.in.Line())
+	added.ID = id
+	added.Text = textio.Trim(text)
 	return added, nil
+}
+
+// extend appends an empty record, which has the memory of an earlier list's.
+func (l *List) extend(file string, line int) *record.Record {
+	l.File = file
+	l.Lines = append(l.Lines, line)
+	l.Records = slices.Grow(l.Records, 1)[:len(l.Records)+1]
+	added := &l.Records[len(l.Records)-1]
+	added.Reset()
+	return added
 }
 
 // number converts one from the current line. The error says what it was meant to be.

@@ -1,10 +1,10 @@
-package nbest
+package moses
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 
+	"github.com/shortlist-mt/shortlist/internal/format/ids"
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
 	"github.com/shortlist-mt/shortlist/pkg/record"
 )
@@ -18,8 +18,10 @@ func (l *Layout) Parse(line string, r *record.Record) error {
 	r.Reset()
 	field, rest, more := "", line, true
 	for i, role := range l.roles {
-		if field, rest, more = strings.Cut(rest, Separator); !more && i+1 < len(l.roles) {
-			return fmt.Errorf("expected %s, but the line has only %d of those fields; was the file or the program before this one cut off?", l, i+1)
+		field, rest, more = strings.Cut(rest, Separator)
+		if !more && i+1 < len(l.roles) {
+			return fmt.Errorf("expected %s, but the line has only %d of those fields; "+
+				"was the file or the program before this one cut off?", l, i+1)
 		}
 		if err := parseField(role, field, r); err != nil {
 			return err
@@ -44,7 +46,7 @@ func (l *Layout) Parse(line string, r *record.Record) error {
 func parseField(role role, field string, r *record.Record) (err error) {
 	switch role {
 	case idRole:
-		r.ID, err = parseID(textio.Trim(field))
+		r.ID, err = ids.Parse(textio.Trim(field))
 	case textRole:
 		r.Text = textio.Trim(field)
 	case sourceRole:
@@ -52,11 +54,12 @@ func parseField(role role, field string, r *record.Record) (err error) {
 	case featuresRole:
 		err = parseFeatures(field, r)
 	case scoreRole:
-		if r.Score, err = record.ParseNumber(textio.Trim(field)); err != nil {
+		r.Score, err = record.ParseNumber(textio.Trim(field))
+		if err != nil {
 			err = fmt.Errorf("the score %w", err)
 		}
 	case costRole:
-		err = parseScores(field, cost.parse, r)
+		err = parseScores(field, parseCost, r)
 	case nematusRole:
 		err = parseScores(field, parseNematus, r)
 	case extraRole:
@@ -67,29 +70,6 @@ func parseField(role role, field string, r *record.Record) (err error) {
 		err = parseFeatures(field[at:], r)
 	}
 	return err
-}
-
-// parseID takes digits that would not be written back the same, such as 007, for a key.
-func parseID(text string) (record.ID, error) {
-	const maxDigits = 15 // which any reader of JSON holds exactly
-	if text == "0" || text != "" && text[0]-'1' < 9 && len(text) <= maxDigits {
-		if strings.IndexFunc(text, notDigit) < 0 {
-			line, err := strconv.Atoi(text)
-			return record.LineID(line), err
-		}
-	}
-	signedOrFraction := strings.Trim(text, "0123456789.-e") == "" && strings.ContainsAny(text, ".-") && isNumber(text)
-	if !isWord(text) || signedOrFraction {
-		return record.ID{}, fmt.Errorf("%.40q is not an id, which is a whole number from 0 or one word", text)
-	}
-	return record.KeyID(text), nil
-}
-
-func notDigit(r rune) bool { return r < '0' || r > '9' }
-
-func isWord(text string) bool {
-	word, _ := textio.NextWord(text)
-	return word == text && text != ""
 }
 
 // parseFeatures reads labels with their values, spelled "LM0= -1", "lm: -1" or
@@ -142,13 +122,15 @@ func parseFeatures(field string, r *record.Record) error {
 
 // cutLabel splits at the last sign, since a sparse feature's name can hold any word.
 func cutLabel(word string) (name, number string, labelled bool) {
-	if last := len(word) - 1; word[last] == '=' || word[last] == ':' {
+	last := len(word) - 1
+	if word[last] == '=' || word[last] == ':' {
 		return word[:last], "", true
 	}
-	if sign := strings.LastIndexByte(word, '='); sign >= 0 {
-		return word[:sign], word[sign+1:], true
+	sign := strings.LastIndexByte(word, '=')
+	if sign < 0 {
+		return "", word, false
 	}
-	return "", word, false
+	return word[:sign], word[sign+1:], true
 }
 
 // firstLabel returns where the features start in one of Marian's extra fields.
@@ -161,13 +143,19 @@ func firstLabel(field string) int {
 	return len(field)
 }
 
+// parseCost returns the score that a cost stands for.
+func parseCost(text string) (record.Number, error) {
+	cost, err := record.ParseNumber(text)
+	return record.NewNumber(0 - cost.Float()), err // unlike -cost, never a negative zero
+}
+
 // parseNematus reads a cost, or a log probability, which is told by its sign. Since October 2019
 // Nematus writes the second for every model, but its rescoring still appends costs.
 func parseNematus(text string) (record.Number, error) {
 	if strings.HasPrefix(text, "-") {
-		return naturalLog.parse(text)
+		return record.ParseNumber(text)
 	}
-	return cost.parse(text)
+	return parseCost(text)
 }
 
 // parseScores reads a score, and those that rescoring has appended to it.

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/shortlist-mt/shortlist/internal/format/ids"
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
 	"github.com/shortlist-mt/shortlist/pkg/record"
 )
@@ -18,42 +19,38 @@ import (
 //	(score) w1 w2 ...                               after NBestList1.0
 //	(score) w1 ( st: T et: T g: LM a: AC ) w2 ...   after NBestList2.0
 func readSRILM(r *reading) error {
-	paths, err := expandFolders(r.paths)
-	if err != nil {
-		return err
-	}
 	s := srilm{reading: r}
-	for _, path := range paths {
-		s.id, s.header, r.scale = srilmID(path), "", log10
-		if err := r.scan([]string{path}, s.line); err != nil {
+	for _, named := range r.inputs {
+		files, err := expandFolder(named)
+		if err != nil {
 			return err
 		}
-		if err := r.send(&s.list); err != nil {
-			return err
+		for _, file := range files {
+			if err := s.readFile(file); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
 }
 
-func expandFolders(paths []string) ([]string, error) {
-	var files []string
-	for _, path := range paths {
-		if info, err := os.Stat(path); err != nil || !info.IsDir() {
-			files = append(files, path)
-			continue
-		}
-		entries, err := os.ReadDir(path)
-		if err != nil {
-			return nil, textio.FileError(path, err)
-		}
-		start := len(files)
-		for _, entry := range entries {
-			if !strings.HasPrefix(entry.Name(), ".") {
-				files = append(files, filepath.Join(path, entry.Name()))
-			}
-		}
-		slices.SortStableFunc(files[start:], func(a, b string) int { return compareIDs(asNumber(a), asNumber(b)) })
+// expandFolder returns the files in a folder, or else the input alone.
+func expandFolder(in input) ([]input, error) {
+	info, err := os.Stat(in.path)
+	if err != nil || !info.IsDir() || in.stream != nil {
+		return []input{in}, nil
 	}
+	entries, err := os.ReadDir(in.path)
+	if err != nil {
+		return nil, textio.FileError(in.path, err)
+	}
+	var files []input
+	for _, entry := range entries {
+		if !strings.HasPrefix(entry.Name(), ".") {
+			files = append(files, input{path: filepath.Join(in.path, entry.Name())})
+		}
+	}
+	slices.SortStableFunc(files, func(a, b input) int { return ids.Compare(asNumber(a.path), asNumber(b.path)) })
 	return files, nil
 }
 
@@ -70,7 +67,7 @@ func srilmID(path string) record.ID {
 // asNumber returns an id by which 9.score sorts before 10.score.
 func asNumber(path string) record.ID {
 	key := srilmID(path)
-	if id, err := parseID(key.String()); err == nil {
+	if id, err := ids.Parse(key.String()); err == nil {
 		return id
 	}
 	return key
@@ -93,8 +90,18 @@ type srilm struct {
 	list   List
 }
 
+func (s *srilm) readFile(file input) error {
+	s.id = srilmID(file.path)
+	s.header, s.scale = "", log10
+	if err := s.scan(file, s.line); err != nil {
+		return err
+	}
+	return s.send(&s.list)
+}
+
 func (s *srilm) line(line string) error {
-	switch line = textio.Trim(line); {
+	line = textio.Trim(line)
+	switch {
 	case line == "":
 		return nil
 	case (line == "NBestList1.0" || line == "NBestList2.0") && len(s.list.Records) == 0:
@@ -108,7 +115,7 @@ func (s *srilm) line(line string) error {
 	if s.header == "" {
 		err = s.columns(line, added)
 	} else {
-		err = s.decipher(line, added)
+		err = s.afterHeader(line, added)
 	}
 	added.Text = withoutPauses(added.Text)
 	return err
@@ -122,26 +129,35 @@ func (s *srilm) columns(line string, r *record.Record) error {
 	lm, lmErr := s.number("the language model's score", second)
 	count, err := strconv.ParseUint(third, 10, 32)
 	if err != nil {
-		return s.in.Errorf("expected two scores and the number of words, or a header such as NBestList1.0 on the first line")
+		return s.in.Errorf("expected two scores and the number of words, " +
+			"or a header such as NBestList1.0 on the first line")
 	}
-	r.AddFeature(Acoustic, acoustic)
-	r.AddFeature(LM, lm)
+	r.AddFeature(acousticFeature, acoustic)
+	r.AddFeature(lmFeature, lm)
 	r.AddFeature("WordCount", record.NewNumber(float64(count)))
 	r.Text = text
 	return cmp.Or(acousticErr, lmErr)
 }
 
-func (s *srilm) decipher(line string, r *record.Record) (err error) {
+func (s *srilm) afterHeader(line string, r *record.Record) (err error) {
 	line, opened := strings.CutPrefix(line, "(")
 	score, text, closed := strings.Cut(line, ")")
 	if !opened || !closed {
 		return s.in.Errorf("expected a score in parentheses, as the header %s says", s.header)
 	}
-	if r.Score, err = s.number("the score", score); err != nil || s.header == "NBestList1.0" {
+	r.Score, err = s.number("the score", score)
+	if err != nil || s.header == "NBestList1.0" {
 		r.Text = text
 		return err
 	}
 	return s.timedWords(textio.AppendWords(nil, text), r)
+}
+
+const timedWordFields = 11
+
+func isTimedWord(unit []string) bool {
+	return len(unit) == timedWordFields && unit[1] == "(" && unit[10] == ")" &&
+		unit[2] == "st:" && unit[4] == "et:" && unit[6] == "g:" && unit[8] == "a:"
 }
 
 // timedWords reads "word ( st: T et: T g: LM a: AC )" any number of times. Phones
@@ -149,8 +165,8 @@ func (s *srilm) decipher(line string, r *record.Record) (err error) {
 func (s *srilm) timedWords(fields []string, r *record.Record) error {
 	var words []string
 	var wordStart, wordEnd, lm, acoustic float64
-	for unit := range slices.Chunk(fields, 11) {
-		if len(unit) < 11 || [...]string{unit[1], unit[2], unit[4], unit[6], unit[8], unit[10]} != [...]string{"(", "st:", "et:", "g:", "a:", ")"} {
+	for unit := range slices.Chunk(fields, timedWordFields) {
+		if !isTimedWord(unit) {
 			return s.in.Errorf("expected ( st: START et: END g: LM a: ACOUSTIC ) after %.40q", unit[0])
 		}
 		var values [4]float64
@@ -161,9 +177,12 @@ func (s *srilm) timedWords(fields []string, r *record.Record) error {
 			}
 			values[i] = number.Float()
 		}
-		if start, end := values[0], values[1]; len(words) == 0 || start < wordStart || end > wordEnd {
-			words, wordStart, wordEnd = append(words, unit[0]), start, end
-			lm, acoustic = lm+values[2], acoustic+values[3]
+		start, end := values[0], values[1]
+		if len(words) == 0 || start < wordStart || end > wordEnd {
+			words = append(words, unit[0])
+			wordStart, wordEnd = start, end
+			lm += values[2]
+			acoustic += values[3]
 		}
 	}
 	acousticSum, acousticErr := finite(acoustic * float64(s.scale))
@@ -171,8 +190,8 @@ func (s *srilm) timedWords(fields []string, r *record.Record) error {
 	if err := cmp.Or(acousticErr, lmErr); err != nil {
 		return s.in.Errorf("the sum of the scores %w", err)
 	}
-	r.AddFeature(Acoustic, acousticSum)
-	r.AddFeature(LM, lmSum)
+	r.AddFeature(acousticFeature, acousticSum)
+	r.AddFeature(lmFeature, lmSum)
 	r.Text = strings.Join(words, " ")
 	return nil
 }

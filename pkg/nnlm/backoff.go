@@ -21,8 +21,10 @@ type backoffScorer struct {
 type backoffScores struct{ ngram, mass lm.Scores }
 
 func newBackoffScorer(s *scorer, ngram lm.MassModel) *backoffScorer {
-	shortlist := s.model.vocabulary.words[network.FirstWord:s.model.outputs()]
-	return &backoffScorer{s, ngram, ngram.Mass(shortlist), sync.Pool{New: func() any { return new(backoffScores) }}}
+	shortlist := s.model.vocabulary.words[network.FirstWord:s.outputs]
+	b := &backoffScorer{network: s, ngram: ngram, mass: ngram.Mass(shortlist)}
+	b.scratch.New = func() any { return new(backoffScores) }
+	return b
 }
 
 func (b *backoffScorer) Normalized() bool { return b.network.Normalized() && b.ngram.Normalized() }
@@ -32,11 +34,13 @@ func (b *backoffScorer) Knows(word string) bool { return b.network.Knows(word) }
 func (b *backoffScorer) Score(sentences []lm.Sentence, out *lm.Scores) error {
 	s := b.scratch.Get().(*backoffScores)
 	defer b.scratch.Put(s)
-	if err := cmp.Or(b.network.Score(sentences, out), b.ngram.Score(sentences, &s.ngram), b.mass.Score(sentences, &s.mass)); err != nil {
+	err := cmp.Or(b.network.Score(sentences, out), b.ngram.Score(sentences, &s.ngram), b.mass.Score(sentences, &s.mass))
+	if err != nil {
 		return err
 	}
 	for i := range out.Words {
-		if word := &out.Words[i]; word.Unknown {
+		word := &out.Words[i]
+		if word.Unknown {
 			*word = s.ngram.Words[i]
 		} else {
 			word.LogProb += s.mass.Words[i].LogProb

@@ -3,7 +3,6 @@ package nnlm
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,14 +10,14 @@ import (
 	"time"
 
 	"github.com/shortlist-mt/shortlist/internal/store/atomicfile"
-	"github.com/shortlist-mt/shortlist/internal/store/mapped"
 	"github.com/shortlist-mt/shortlist/internal/store/safetensors"
+	"github.com/shortlist-mt/shortlist/internal/text/jsontext"
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
 	"github.com/shortlist-mt/shortlist/pkg/nnlm/internal/learn"
-	"github.com/shortlist-mt/shortlist/pkg/nnlm/internal/network"
 )
 
-const checkpointFormat, checkpointVersion = "shortlist-nnlm-checkpoint", "1"
+// Version 1 differs only in its fingerprint.
+const checkpointFormat, checkpointVersion = "shortlist-nnlm-checkpoint", "2"
 
 // Every random choice follows from the seed and the step, so a checkpoint needs
 // no generator's state.
@@ -49,13 +48,15 @@ func (t *training) save() error {
 	}
 	saved := checkpointState{Progress: t.progress}
 	if t.learner != nil { // else only the mixing weights are left to fit
-		saved.Clock = t.learner.Clock
+		saved.Clock = *t.learner.clock()
 	}
 	state, err := json.Marshal(saved)
 	if err != nil {
 		return err
 	}
-	f := safetensors.New(map[string]string{"format": checkpointFormat, "version": checkpointVersion, "job": t.fingerprint()})
+	f := safetensors.New(map[string]string{
+		"format": checkpointFormat, "version": checkpointVersion, "job": t.fingerprint,
+	})
 	safetensors.Put(f, "state", state)
 	putMembers(f, t.finished)
 	if t.learner != nil {
@@ -69,19 +70,6 @@ func (t *training) save() error {
 	}
 	t.saved = time.Now()
 	return nil
-}
-
-// hashJob stands for everything that decides the result. Later releases must
-// give the same one for a job that uses none of their new options.
-func (t *training) hashJob() string {
-	hash := sha256.New()
-	fmt.Fprintln(hash, t.shapes, t.Tied, t.Epochs, t.Patience, t.Batch, t.Samples,
-		t.Rate, t.Decay, t.Dropout, t.SelfNormalize, t.Seed, t.text.parts, t.vocabulary.words, t.Valid)
-	hash.Write(mapped.Bytes(t.text.ids))
-	if t.Init != nil {
-		t.Init.Write(hash) // a hash cannot fail
-	}
-	return fmt.Sprintf("%x", hash.Sum(nil))
 }
 
 func (t *training) restore() error {
@@ -106,33 +94,83 @@ func (t *training) restoreFrom(data []byte) error {
 	if err != nil {
 		return err
 	}
-	if f.Metadata["format"] != checkpointFormat || f.Metadata["version"] != checkpointVersion {
+	if err := t.checkJob(f); err != nil {
+		return err
+	}
+	t.finished, err = getMembers(f)
+	if err != nil {
+		return err
+	}
+	state, err := getState(f)
+	if err != nil || len(t.finished) > len(t.designs) {
+		return errors.New("its state is malformed")
+	}
+	if len(t.finished) == len(t.designs) {
+		t.progress = state.Progress
+		return nil
+	}
+	t.startMember()
+	t.progress = state.Progress
+	*t.learner.clock() = state.Clock
+	best, err := getMember(f, "best")
+	if err != nil {
+		return err
+	}
+	if best != nil {
+		t.best = best
+	}
+	return t.learner.Restore(f)
+}
+
+// checkJob reports an error unless f is a whole checkpoint of this very job.
+func (t *training) checkJob(f *safetensors.File) error {
+	version := f.Metadata["version"]
+	if f.Metadata["format"] != checkpointFormat || version != "1" && version != checkpointVersion {
 		return errors.New("it is not a checkpoint that this release reads")
 	}
 	if err := f.Verify(); err != nil {
 		return err
 	}
-	if f.Metadata["job"] != t.fingerprint() {
+	fingerprint := t.fingerprint
+	if version == "1" {
+		fingerprint = t.hashJobVersion1()
+	}
+	if f.Metadata["job"] != fingerprint {
 		return errors.New("it was made with other text or settings")
 	}
-	if t.finished, err = getMembers(f); err != nil {
-		return err
+	return nil
+}
+
+func getState(f *safetensors.File) (state checkpointState, err error) {
+	text, _, err := safetensors.Get[byte](f, "state", 1)
+	if err != nil {
+		return state, err
 	}
-	var state checkpointState
-	encoded, _, err := safetensors.Get[byte](f, "state", 1)
-	if err != nil || json.Unmarshal(encoded, &state) != nil || len(t.finished) > len(t.shapes) {
-		return errors.New("its state is malformed")
+	var parser jsontext.Parser
+	root := parser.Parse(string(text))
+	clock, saved := root.Field("Clock"), root.Field("Progress")
+	state.Clock = learn.Clock{Step: clock.Field("Step").Count(), Scale: clock.Field("Scale").Float()}
+	state.Progress = progress{
+		History:        jsontext.All(saved.Field("History"), readEpoch),
+		BestPerplexity: saved.Field("BestPerplexity").Float(),
+		BestEpoch:      saved.Field("BestEpoch").Count(),
+		Loss:           saved.Field("Loss").Float(),
+		Seconds:        saved.Field("Seconds").Float(),
 	}
-	if len(t.finished) == len(t.shapes) {
-		t.progress = state.Progress
-		return nil
+	return state, parser.Err()
+}
+
+func readEpoch(v jsontext.Value) Epoch {
+	return Epoch{
+		Member:          v.Field("member").Count(),
+		Order:           v.Field("order").Count(),
+		Projection:      v.Field("projection").Count(),
+		Epoch:           v.Field("epoch").Count(),
+		Words:           v.Field("words").Count(),
+		Seconds:         v.Field("seconds").Float(),
+		Loss:            v.Field("loss").Float(),
+		Perplexity:      v.Field("perplexity").Float(),
+		PerplexityKnown: v.Field("perplexity_known").Float(),
+		Best:            v.Field("best").Bool(),
 	}
-	t.startMember()
-	t.learner.Clock, t.progress = state.Clock, state.Progress
-	if network.Has(f, "best") {
-		if t.best, err = network.Get(f, "best"); err != nil {
-			return err
-		}
-	}
-	return t.learner.Restore(f)
 }

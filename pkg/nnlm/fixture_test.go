@@ -3,12 +3,13 @@ package nnlm
 import (
 	"bytes"
 	"fmt"
-	"iter"
 	"math/rand/v2"
 	"strings"
 	"testing"
 
+	"github.com/shortlist-mt/shortlist/internal/text/textio"
 	"github.com/shortlist-mt/shortlist/pkg/lm"
+	"github.com/shortlist-mt/shortlist/pkg/nnlm/internal/network"
 )
 
 // language makes sentences in which a word is often its predecessor's successor.
@@ -20,7 +21,8 @@ func language(seed uint64, count int) []string {
 		var words []string
 		for word := zipf.Uint64(); random.IntN(8) > 0; {
 			words = append(words, fmt.Sprint("w", word))
-			if word = (word + 1) % 60; random.IntN(3) == 0 {
+			word = (word + 1) % 60
+			if random.IntN(3) == 0 {
 				word = zipf.Uint64()
 			}
 		}
@@ -29,21 +31,11 @@ func language(seed uint64, count int) []string {
 	return sentences
 }
 
-func each(sentences []string) iter.Seq2[string, error] {
-	return func(yield func(string, error) bool) {
-		for _, sentence := range sentences {
-			if !yield(sentence, nil) {
-				return
-			}
-		}
-	}
-}
-
 func tinyJob() Job {
 	o := DefaultOptions()
 	o.Orders, o.Projections, o.Hidden, o.Shortlist = []int{3}, []int{12}, []int{20}, 40
 	o.Epochs, o.Batch, o.Samples, o.Rate = 3, 64, 10, 0.02
-	return Job{Options: o, Corpora: []Corpus{{each(language(1, 500)), 1}}, Valid: language(2, 100)}
+	return Job{Options: o, Corpora: []Corpus{{textio.Each(language(1, 500)), 1}}, Valid: language(2, 100)}
 }
 
 // ensembleJob has members of different orders, two layers, and more inputs than outputs.
@@ -78,3 +70,5 @@ func encoded(m *Model) []byte {
 }
 
 func trained(t *testing.T, job Job) *Model { return must(Train(t.Context(), job)) }
+
+func firstNetwork(m *Model) *network.Network { return m.members[0].(feedForward).Network }

@@ -2,7 +2,6 @@ package nnlm
 
 import (
 	"bytes"
-	"math"
 	"os"
 	"slices"
 	"strconv"
@@ -10,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/shortlist-mt/shortlist/internal/store/safetensors"
+	"github.com/shortlist-mt/shortlist/internal/test/approx"
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
 	"github.com/shortlist-mt/shortlist/pkg/lm"
 )
@@ -21,29 +21,13 @@ func TestVersion1ScoresAsItAlwaysHas(t *testing.T) {
 	s := must(m.Scorer(ScoreOptions{}))
 	for _, line := range must(textio.ReadLines("testdata/v1.scores")) {
 		want, sentence, _ := strings.Cut(line, "\t")
-		if got := lm.LogProb(score(s, sentence).Words); math.Abs(got-must(strconv.ParseFloat(want, 64))) > 1e-4 {
+		got := lm.LogProb(score(s, sentence).Words)
+		if !approx.Equal(got, must(strconv.ParseFloat(want, 64)), 1e-4) {
 			t.Errorf("%q: %v, want %s", sentence, got, want)
 		}
 	}
 	if !bytes.Equal(encoded(m), must(os.ReadFile("testdata/v1.model"))) {
 		t.Error("the model is not written as it was read")
-	}
-}
-
-// version1Job is the job that v1.checkpoint stopped, in its second network.
-func version1Job() Job {
-	job, text := tinyJob(), must(textio.ReadLines("testdata/v1.text"))
-	job.Orders, job.Projections, job.Hidden, job.Batch = []int{2, 3}, []int{2}, []int{3}, 8
-	job.Corpora, job.Valid = []Corpus{{each(text), 1}}, text
-	return job
-}
-
-func TestAVersion1CheckpointResumes(t *testing.T) {
-	job, steps := version1Job(), 0
-	want := perplexity(trained(t, job), job.Valid)
-	job.Checkpoint, job.Resume, job.OnProgress = "testdata/v1.checkpoint", true, func(int64, int64) { steps++ }
-	if got := perplexity(trained(t, job), job.Valid); math.Abs(got-want) > 1e-3 || steps != 5 {
-		t.Errorf("perplexity %v after %d more steps, want %v after 5", got, steps, want)
 	}
 }
 
@@ -62,7 +46,8 @@ func TestEveryDamagedByteIsNoticed(t *testing.T) {
 }
 
 func TestALaterVersionIsNamed(t *testing.T) {
-	later := bytes.Replace(must(os.ReadFile("testdata/v1.model")), []byte(`"version":"1"`), []byte(`"version":"2"`), 1)
+	good := must(os.ReadFile("testdata/v1.model"))
+	later := bytes.Replace(good, []byte(`"version":"1"`), []byte(`"version":"2"`), 1)
 	if _, err := load(later); err == nil || !strings.Contains(err.Error(), "newer") {
 		t.Errorf("got %v", err)
 	}

@@ -3,7 +3,6 @@ package nnlm
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/shortlist-mt/shortlist/pkg/nnlm/internal/network"
@@ -47,10 +46,10 @@ func (o Options) Validate() error {
 	within := func(values []int, low, high int) bool {
 		return len(values) > 0 && slices.Min(values) >= low && slices.Max(values) <= high
 	}
-	finite := func(value float64) bool { return value >= 0 && !math.IsInf(value, 0) }
+	finite := func(value float64) bool { return value >= 0 && isFinite(value) }
 	switch {
-	case !within(o.Orders, 2, network.MaxOrder):
-		return fmt.Errorf("the order must be from 2 to %d", network.MaxOrder)
+	case !within(o.Orders, network.MinOrder, network.MaxOrder):
+		return fmt.Errorf("the order must be from %d to %d", network.MinOrder, network.MaxOrder)
 	case !within(o.Projections, 1, maxUnits) || !within(o.Hidden, 1, maxUnits):
 		return fmt.Errorf("projection and hidden sizes must be from 1 to %d", maxUnits)
 	case o.Tied && !within(o.Projections, o.Hidden[len(o.Hidden)-1], o.Hidden[len(o.Hidden)-1]):
@@ -71,8 +70,8 @@ func (o Options) Validate() error {
 	return nil
 }
 
-// shapes lists the networks to train on a vocabulary.
-func (o Options) shapes(v *vocabulary) ([]network.Shape, error) {
+// designs lists the networks to train on a vocabulary.
+func (o Options) designs(v *vocabulary) ([]design, error) {
 	const maxWeights = 1_000_000_000
 	frequent := 0
 	for _, count := range v.counts[network.FirstWord:] {
@@ -88,7 +87,7 @@ func (o Options) shapes(v *vocabulary) ([]network.Shape, error) {
 		shortlist = min(o.Shortlist, frequent)
 	}
 	inputs := max(shortlist, min(o.InputWords, frequent))
-	var shapes []network.Shape
+	var designs []design
 	for _, order := range o.Orders {
 		for _, projection := range o.Projections {
 			s := network.Shape{Order: order, Projection: projection, Hidden: o.Hidden,
@@ -97,8 +96,8 @@ func (o Options) shapes(v *vocabulary) ([]network.Shape, error) {
 				return nil, fmt.Errorf("a network would have %d weights, and the limit is %d; choose smaller sizes",
 					s.Size(), maxWeights)
 			}
-			shapes = append(shapes, s)
+			designs = append(designs, feedForwardDesign{s})
 		}
 	}
-	return shapes, nil
+	return designs, nil
 }

@@ -16,13 +16,12 @@ import (
 // A Normalizer says how the softmax's denominator is found, which is nearly all the work.
 type Normalizer string
 
+// The normalizers.
 const (
 	Exact Normalizer = "exact" // summed in float32
 	Int8  Normalizer = "int8"  // summed in 8 bits; the word's own output stays in float32
 	None  Normalizer = "none"  // taken to be constant, for self-normalised models
 )
-
-var normalizers = map[Normalizer]network.Normalizer{Exact: network.Exact, Int8: network.Int8, None: network.None}
 
 // ScoreOptions says how to score. The zero value is the paper's way.
 type ScoreOptions struct {
@@ -37,13 +36,14 @@ type ScoreOptions struct {
 // Scorer prepares the model's weights for scoring. Keep the result: it gets
 // faster as it remembers words and contexts.
 func (m *Model) Scorer(o ScoreOptions) (lm.Model, error) {
-	if normalizers[cmp.Or(o.Normalizer, Exact)] == nil {
+	normalizer := cmp.Or(o.Normalizer, Exact)
+	if !slices.Contains([]Normalizer{Exact, Int8, None}, normalizer) {
 		return nil, fmt.Errorf("the normalizer must be exact, int8 or none, not %q", o.Normalizer)
 	}
 	if err := kernel.Check(); err != nil {
 		return nil, err
 	}
-	s := m.newScorer(cmp.Or(o.Normalizer, Exact), o.Backoff != nil)
+	s := m.newScorer(normalizer, o.Backoff != nil)
 	if o.Backoff != nil {
 		return newBackoffScorer(s, o.Backoff), nil
 	}
@@ -52,8 +52,10 @@ func (m *Model) Scorer(o ScoreOptions) (lm.Model, error) {
 
 type scorer struct {
 	model      *Model
-	evaluators []*network.Evaluator
-	order      int // the highest
+	evaluators []evaluator
+	order      int  // the highest
+	unbounded  bool // some member reads more than an n-gram
+	outputs    int
 	logShares  []float32
 	normalized bool
 	// shortlistOnly leaves the other words to a back-off model, and marks them unknown.
@@ -63,25 +65,32 @@ type scorer struct {
 
 // A workspace is the memory of one call to Score.
 type workspace struct {
-	encoder  vocab.Encoder
-	padded   []int32 // a sentence between boundaries
-	batch    network.Batch
-	asked    []int32   // each word's n-gram in the batch
+	batch
 	logProbs []float32 // [member][n-gram]
 	answers  []lm.Word // [n-gram]
 }
 
 func (m *Model) newScorer(normalizer Normalizer, shortlistOnly bool) *scorer {
-	s := &scorer{model: m, logShares: m.vocabulary.logShares(m.outputs()), normalized: normalizer != None, shortlistOnly: shortlistOnly}
-	s.evaluators = make([]*network.Evaluator, len(m.members))
+	s := &scorer{
+		model:         m,
+		evaluators:    make([]evaluator, len(m.members)),
+		order:         network.MinOrder,
+		outputs:       m.outputs(),
+		logShares:     m.vocabulary.logShares(m.outputs()),
+		normalized:    normalizer != None,
+		shortlistOnly: shortlistOnly,
+	}
 	parallel.For(len(m.members), func(i int) {
-		s.evaluators[i] = network.NewEvaluator(m.members[i], normalizers[normalizer], shortlistOnly)
+		s.evaluators[i] = m.members[i].evaluator(normalizer, shortlistOnly)
 	})
-	for _, n := range m.members {
-		s.order = max(s.order, n.Shape().Order)
+	for _, member := range m.Members() {
+		s.order = max(s.order, member.Order)
+		s.unbounded = s.unbounded || member.Order == 0
 	}
 	s.workspaces.New = func() any {
-		return &workspace{encoder: vocab.Encoder{IDs: m.vocabulary.ids, Unknown: network.Outside}}
+		w := new(workspace)
+		w.encoder = vocab.Encoder{IDs: m.vocabulary.ids, Unknown: network.Outside}
+		return w
 	}
 	return s
 }
@@ -94,7 +103,10 @@ func (s *scorer) Score(sentences []lm.Sentence, out *lm.Scores) error {
 	w := s.workspaces.Get().(*workspace)
 	defer s.workspaces.Put(w)
 	out.Reset()
-	out.Ends = s.ask(w, sentences, out.Ends)
+	out.Ends = w.read(sentences, s.order, out.Ends)
+	if s.unbounded {
+		w.separate()
+	}
 	s.answer(w)
 	out.Words = slices.Grow(out.Words, len(w.asked))[:len(w.asked)]
 	for i, ngram := range w.asked {
@@ -103,47 +115,25 @@ func (s *scorer) Score(sentences []lm.Sentence, out *lm.Scores) error {
 	return nil
 }
 
-// ask gathers the distinct n-grams, and appends where each sentence ends. Those
-// in the stretches that a sentence shares with the one before need no look-up.
-func (s *scorer) ask(w *workspace, sentences []lm.Sentence, ends []int) []int {
-	w.encoder.Reset()
-	w.batch.Reset(s.order)
-	w.asked, w.padded = w.asked[:0], w.padded[:0]
-	context, lastStart := s.order-1, 0
-	for range context {
-		w.padded = append(w.padded, network.Boundary)
-	}
-	for _, sentence := range sentences {
-		ids, head, tail := w.encoder.Encode(sentence.Text)
-		w.padded = append(append(w.padded[:context], ids...), network.Boundary)
-		start, shared := len(w.asked), max(tail+1-context, 0)
-		w.asked = append(w.asked, w.asked[lastStart:lastStart+head]...)
-		for at := head; at < len(ids)+1-shared; at++ {
-			w.asked = append(w.asked, w.batch.NGrams.Add(w.padded[at:at+s.order]))
-		}
-		w.asked = append(w.asked, w.asked[start-shared:start]...)
-		lastStart, ends = start, append(ends, len(w.asked))
-	}
-	return ends
-}
-
-// answer scores the distinct n-grams.
+// answer scores the batch's n-grams: P(w|h) = Σ mix[m] × Pₘ(w's output|h) × w's share of that output.
 func (s *scorer) answer(w *workspace) {
-	w.logProbs, w.answers = w.logProbs[:0], w.answers[:0]
-	for _, e := range s.evaluators {
-		w.logProbs = e.Score(w.logProbs, &w.batch)
+	members, ngrams := len(s.evaluators), w.NGrams.Len()
+	w.logProbs = slices.Grow(w.logProbs[:0], members*ngrams)[:members*ngrams]
+	for m, evaluate := range s.evaluators {
+		evaluate(w.logProbs[m*ngrams:][:ngrams], &w.batch)
 	}
-	count, outputs := w.batch.NGrams.Len(), s.model.outputs()
-	members := make([]float64, len(s.evaluators))
-	for i := range count {
-		logProb, word := w.logProbs[i], w.batch.NGrams.At(i)[s.order-1]
-		if len(members) > 1 {
-			for m := range members {
-				members[m] = float64(w.logProbs[m*count+i])
+	w.answers = w.answers[:0]
+	byMember := make([]float64, members)
+	for i := range ngrams {
+		logProb := w.logProbs[i]
+		if members > 1 {
+			for m := range byMember {
+				byMember[m] = float64(w.logProbs[m*ngrams+i])
 			}
-			logProb = float32(lm.Mix(members, s.model.mix))
+			logProb = float32(lm.Mix(byMember, s.model.mix))
 		}
-		unknown := word == network.Outside || s.shortlistOnly && int(word) >= outputs
+		word := w.NGrams.Last(i)
+		unknown := word == network.Outside || s.shortlistOnly && int(word) >= s.outputs
 		w.answers = append(w.answers, lm.Word{LogProb: logProb + s.logShares[word], Unknown: unknown})
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/shortlist-mt/shortlist/internal/test/approx"
 	"github.com/shortlist-mt/shortlist/pkg/lm"
 	"github.com/shortlist-mt/shortlist/pkg/ngram"
 	"github.com/shortlist-mt/shortlist/pkg/nnlm/internal/network"
@@ -19,7 +20,8 @@ func textbookProbability(m *Model, before []string, word string) (p float64) {
 	if word == "" {
 		id = network.Boundary
 	}
-	for i, n := range m.members {
+	for i, member := range m.members {
+		n := member.(feedForward)
 		shape := n.Shape()
 		var values []float64
 		for at := len(before) - shape.Order + 1; at < len(before); at++ {
@@ -68,7 +70,8 @@ func variants(count int) (sentences []string) {
 	fresh := append(strings.Fields(strings.Join(language(4, 30), " ")), "unseen", "<s>")
 	for range count {
 		at := random.IntN(len(words) + 1)
-		if words = slices.Insert(words, at, fresh[random.IntN(len(fresh))]); random.IntN(14) < len(words) {
+		words = slices.Insert(words, at, fresh[random.IntN(len(fresh))])
+		if random.IntN(14) < len(words) {
 			words = slices.Delete(words, max(at-random.IntN(3), 0), at+1)
 		}
 		sentences = append(sentences, strings.Join(words, " "))
@@ -85,7 +88,8 @@ func TestScoresFollowTheFormula(t *testing.T) {
 				words := append(strings.Fields(sentence), "")
 				for at, word := range words {
 					got, want := scores.Sentence(i)[at], math.Log(textbookProbability(m, words[:at], word))
-					if math.Abs(float64(got.LogProb)-want) > tolerance || got.Unknown != (word == "unseen" || word == "<s>") {
+					unknown := word == "unseen" || word == "<s>"
+					if !approx.Equal(float64(got.LogProb), want, tolerance) || got.Unknown != unknown {
 						t.Fatalf("%s: word %d of %q: %+v, want %v", normalizer, at, sentence, got, want)
 					}
 				}
@@ -105,7 +109,7 @@ func TestProbabilitiesSumToOne(t *testing.T) {
 			for _, word := range append([]string{"", "unseen"}, m.vocabulary.words[network.FirstWord:]...) {
 				sum += math.Exp(float64(score(s, context+" "+word).Words[at].LogProb))
 			}
-			if math.Abs(sum-1) > 1e-5 {
+			if !approx.Equal(sum, 1, 1e-5) {
 				t.Errorf("after %q, back-off %v: the sum is %v", context, options.Backoff != nil, sum)
 			}
 		}
@@ -116,7 +120,8 @@ func TestRareWordsTakeTheBackoffScore(t *testing.T) {
 	job := tinyJob()
 	m, backoff := trained(t, job), must(ngram.Train(job.Corpora[0].Sentences, ngram.Options{Order: 3}))
 	sentence := "w1 " + m.vocabulary.words[m.outputs()] + " unseen"
-	got, want := score(must(m.Scorer(ScoreOptions{Backoff: backoff})), sentence).Words, score(backoff, sentence).Words
+	got := score(must(m.Scorer(ScoreOptions{Backoff: backoff})), sentence).Words
+	want := score(backoff, sentence).Words
 	if got[0] == want[0] || !slices.Equal(got[1:3], want[1:3]) {
 		t.Errorf("got %v, and the n-gram model gives %v", got, want)
 	}
@@ -130,7 +135,8 @@ func TestAScoreDependsOnTheSentenceAlone(t *testing.T) {
 		var group sync.WaitGroup
 		for _, size := range []int{1, 7, 250} {
 			group.Go(func() {
-				for indexes := range slices.Chunk(rand.New(rand.NewPCG(1, uint64(size))).Perm(len(sentences)), size) {
+				random := rand.New(rand.NewPCG(1, uint64(size)))
+				for indexes := range slices.Chunk(random.Perm(len(sentences)), size) {
 					var batch []string
 					for _, i := range indexes {
 						batch = append(batch, sentences[i])
@@ -157,7 +163,8 @@ func TestSelfNormalizingBringsNoneCloseToExact(t *testing.T) {
 		var words [2][]lm.Word
 		for i, normalizer := range []Normalizer{Exact, None} {
 			s := must(m.Scorer(ScoreOptions{Normalizer: normalizer}))
-			if words[i] = score(s, job.Valid...).Words; s.Normalized() != (normalizer == Exact) {
+			words[i] = score(s, job.Valid...).Words
+			if s.Normalized() != (normalizer == Exact) {
 				t.Errorf("%s: Normalized is %v", normalizer, s.Normalized())
 			}
 		}
@@ -168,7 +175,7 @@ func TestSelfNormalizingBringsNoneCloseToExact(t *testing.T) {
 	}
 	plain, _ := rmsError(0)
 	measured, recorded := rmsError(1)
-	if measured > plain/2 || math.Abs(measured-recorded) > 1e-4 {
+	if !(measured <= plain/2) || !approx.Equal(measured, recorded, 1e-4) {
 		t.Errorf("the error is %v, the file says %v, and without self-normalising it is %v", measured, recorded, plain)
 	}
 }

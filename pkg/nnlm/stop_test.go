@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"github.com/shortlist-mt/shortlist/internal/text/textio"
 )
 
 func TestStopsWhileValidatingAndMixing(t *testing.T) {
@@ -50,10 +52,10 @@ func TestResultOutlivesInit(t *testing.T) {
 		t.Fatal(err)
 	}
 	job.Init = must(Open(path))
-	job.Corpora = []Corpus{{each([]string{"w7 w7 w7 w7"}), 1}} // no epoch on this beats the start
+	job.Corpora = []Corpus{{textio.Each([]string{"w7 w7 w7 w7"}), 1}} // no epoch on this beats the start
 	job.OnStart = func(int64) { job.Init.Close() }
 	result := trained(t, job)
-	if got, want := result.members[0].Output().Bias[2], start.members[0].Output().Bias[2]; got != want {
+	if got, want := firstNetwork(result).Output().Bias[2], firstNetwork(start).Output().Bias[2]; got != want {
 		t.Errorf("a bias went from %v to %v", want, got)
 	}
 }

@@ -3,7 +3,6 @@ package nnlm
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"iter"
 	"math"
@@ -11,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/shortlist-mt/shortlist/internal/text/corpus"
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
 	"github.com/shortlist-mt/shortlist/pkg/nnlm/internal/network"
 )
@@ -36,52 +36,85 @@ type part struct {
 	Weight   float64
 }
 
-const maxTextWords = math.MaxUint32
+const maxEpochWords = math.MaxUint32
 
-// readText numbers the words as they come, after the known ones.
-func readText(corpora []Corpus, known []string) (*text, error) {
-	t := &text{ids: []int32{network.Boundary}, words: slices.Clone(known)}
-	ids := newVocabulary(known, nil).ids
-	var words []string
-	for _, corpus := range corpora {
+// readText numbers the words as they come, after those of an earlier vocabulary.
+func readText(corpora []Corpus, earlier *vocabulary) (*text, error) {
+	sizes := make([]int, len(corpora))
+	whole, err := corpus.ReadLines(concatenate(corpora, sizes), corpus.Limit{LiteralMarkers: true})
+	if err != nil {
+		return nil, err
+	}
+	t := &text{words: slices.Clone(earlier.words)}
+	ids := t.number(whole, earlier)
+	t.ids = make([]int32, 0, len(whole.IDs)-int(sum(sizes)))
+	t.ids = append(t.ids, network.Boundary)
+	unread := whole.IDs[1:]
+	for i, sentences := range sizes {
 		from := len(t.ids)
-		for sentence, err := range textio.TrimEnd(corpus.Sentences) {
-			if err != nil {
-				return nil, err
+		for range sentences {
+			end := slices.Index(unread, corpus.End)
+			for _, word := range unread[1 : end+1] {
+				t.ids = append(t.ids, ids[word])
 			}
-			words = textio.AppendWords(words[:0], textio.TrimMarkers(sentence))
-			for _, word := range words {
-				id, seen := ids[word]
-				if !seen {
-					id, word = int32(len(t.words)), strings.Clone(word)
-					ids[word], t.words = id, append(t.words, word)
-				}
-				t.ids = append(t.ids, id)
-			}
-			t.ids = append(t.ids, network.Boundary)
+			unread = unread[end+1:]
 		}
-		t.parts = append(t.parts, part{from, len(t.ids), corpus.Weight})
+		t.parts = append(t.parts, part{from, len(t.ids), corpora[i].Weight})
 	}
-	if !slices.ContainsFunc(t.ids, func(id int32) bool { return id != network.Boundary }) {
-		return nil, errors.New("the training text is empty")
-	}
-	if size := max(float64(len(t.ids)), t.weightedSize()); size > maxTextWords {
-		return nil, fmt.Errorf("the text, or an epoch of it, has over %d words; choose a part with lm-select", uint32(maxTextWords))
+	if t.weightedSize() > maxEpochWords {
+		return nil, fmt.Errorf("an epoch of the text has over %d words; choose a part with lm-select",
+			uint32(maxEpochWords))
 	}
 	return t, nil
+}
+
+// concatenate yields the sentences of all the corpora, and counts those of each in sizes.
+func concatenate(corpora []Corpus, sizes []int) iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) {
+		for i, c := range corpora {
+			for sentence, err := range textio.TrimEnd(c.Sentences) {
+				sizes[i]++
+				if !yield(sentence, err) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// number adds the new words of a corpus to t.words, and returns what each id of the corpus becomes.
+// They keep the order in which they come, which later decides between equally frequent words.
+func (t *text) number(c *corpus.Corpus, earlier *vocabulary) []int32 {
+	const unmet = network.Outside
+	ids := make([]int32, len(c.Vocab))
+	ids[corpus.Start], ids[corpus.End] = network.Boundary, network.Boundary
+	for _, word := range c.IDs {
+		if ids[word] != unmet {
+			continue
+		}
+		id, known := earlier.ids[c.Vocab[word]]
+		if !known {
+			id = int32(len(t.words))
+			t.words = append(t.words, c.Vocab[word])
+		}
+		ids[word] = id
+	}
+	return ids
 }
 
 // holdOut removes evenly spaced sentences from the first corpus and returns them:
 // one in twenty, up to about 2,000. A text too short for that is its own validation.
 func (t *text) holdOut() (held []string) {
 	const rarest, enough = 20, 2000
-	first, sentences := t.ids[t.parts[0].From:t.parts[0].To], 0
+	first := t.ids[t.parts[0].From:t.parts[0].To]
+	sentences := 0
 	for _, id := range first {
 		if id == network.Boundary {
 			sentences++
 		}
 	}
-	every, kept := max(rarest, sentences/enough), t.ids[:t.parts[0].From]
+	every := max(rarest, sentences/enough)
+	kept := t.ids[:t.parts[0].From]
 	for i := 1; len(first) > 0; i++ {
 		end := slices.Index(first, network.Boundary)
 		if i%every == 0 || sentences < rarest {
@@ -96,7 +129,8 @@ func (t *text) holdOut() (held []string) {
 	t.ids = append(kept, t.ids[t.parts[0].To:]...)
 	t.parts[0].To -= removed
 	for i := 1; i < len(t.parts); i++ {
-		t.parts[i].From, t.parts[i].To = t.parts[i].From-removed, t.parts[i].To-removed
+		t.parts[i].From -= removed
+		t.parts[i].To -= removed
 	}
 	return held
 }
@@ -120,9 +154,9 @@ func (t *text) counts(size int) []float64 {
 	return counts
 }
 
-// settle renumbers the words from the most frequent down, and returns them. The
+// sortByFrequency renumbers the words from the most frequent down, and returns them. The
 // words of an earlier vocabulary keep their ids, and add to their counts.
-func (t *text) settle(earlier *vocabulary) *vocabulary {
+func (t *text) sortByFrequency(earlier *vocabulary) *vocabulary {
 	counts := make([]int64, len(t.words))
 	copy(counts, earlier.counts)
 	var order []int
@@ -135,15 +169,19 @@ func (t *text) settle(earlier *vocabulary) *vocabulary {
 		}
 	}
 	slices.SortStableFunc(order[len(earlier.words):], func(a, b int) int { return cmp.Compare(counts[b], counts[a]) })
-	words, sorted, renumbered := make([]string, len(order)), make([]int64, len(order)), make([]int32, len(t.words))
+	words := make([]string, len(order))
+	sortedCounts := make([]int64, len(order))
+	renumbered := make([]int32, len(t.words))
 	for id, old := range order {
-		words[id], sorted[id], renumbered[old] = t.words[old], counts[old], int32(id)
+		words[id] = t.words[old]
+		sortedCounts[id] = counts[old]
+		renumbered[old] = int32(id)
 	}
 	for i, id := range t.ids {
 		t.ids[i] = renumbered[id]
 	}
 	t.words = words
-	return newVocabulary(words, sorted)
+	return newVocabulary(words, sortedCounts)
 }
 
 func (t *text) weightedSize() (size float64) {
@@ -156,14 +194,16 @@ func (t *text) weightedSize() (size float64) {
 func (p part) weightedSize() float64 { return math.Ceil(p.Weight * float64(p.To-p.From)) }
 
 // shuffle returns the positions of one epoch's words, reusing the memory of positions.
-// It leaves off if the context ends.
+// It samples by selection (Knuth's Algorithm S), and leaves off if the context ends.
 func (t *text) shuffle(ctx context.Context, positions []uint32, random *rand.Rand) []uint32 {
 	positions = slices.Grow(positions[:0], int(t.weightedSize()))
 	for _, p := range t.parts {
 		for wanted := int(p.weightedSize()); wanted > 0; {
 			for at := p.From; at < p.To; at++ {
-				if left := p.To - at; wanted >= left || random.IntN(left) < wanted {
-					positions, wanted = append(positions, uint32(at)), wanted-1
+				left := p.To - at
+				if wanted >= left || random.IntN(left) < wanted {
+					positions = append(positions, uint32(at))
+					wanted--
 				}
 			}
 		}

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/shortlist-mt/shortlist/internal/text/textio"
 	"github.com/shortlist-mt/shortlist/pkg/lm"
 	"github.com/shortlist-mt/shortlist/pkg/ngram"
 	"github.com/shortlist-mt/shortlist/pkg/nnlm/internal/network"
@@ -19,7 +20,8 @@ import (
 func TestEveryKindOfTrainingLearnsTheLanguage(t *testing.T) {
 	test := language(9, 200)
 	var unigrams lm.Tally
-	unigrams.Add(score(must(ngram.Train(tinyJob().Corpora[0].Sentences, ngram.Options{Order: 1})), test...).Words)
+	frequencies := must(ngram.Train(tinyJob().Corpora[0].Sentences, ngram.Options{Order: 1}))
+	unigrams.Add(score(frequencies, test...).Words)
 	for name, change := range map[string]func(*Job){
 		"sampled":  func(*Job) {},
 		"full":     func(j *Job) { j.Samples = 0 },
@@ -30,7 +32,7 @@ func TestEveryKindOfTrainingLearnsTheLanguage(t *testing.T) {
 		job := tinyJob()
 		job.Epochs, job.Shortlist = 8, 0
 		change(&job)
-		if got := perplexity(trained(t, job), test); got > unigrams.PerplexityKnown()/2 {
+		if got := perplexity(trained(t, job), test); !(got <= unigrams.PerplexityKnown()/2) {
 			t.Errorf("%s: perplexity %.1f, and word frequencies alone give %.1f", name, got, unigrams.PerplexityKnown())
 		}
 	}
@@ -49,7 +51,7 @@ func TestResumingGivesTheSameFile(t *testing.T) {
 	job := ensembleJob()
 	want := encoded(trained(t, job))
 	job.Checkpoint = filepath.Join(t.TempDir(), "checkpoint")
-	steps := (int(must(newTraining(job)).text.weightedSize()) + job.Batch - 1) / job.Batch
+	steps := must(newTraining(job)).epochSteps()
 	// Stopping after each epoch's worth of steps meets the ends of epochs and of networks.
 	for _, stopAfter := range []int{37, steps} {
 		job.Resume = false
@@ -58,13 +60,15 @@ func TestResumingGivesTheSameFile(t *testing.T) {
 			done, epochs := 0, 0
 			job.OnEpoch = func(Epoch) { epochs++ }
 			job.OnProgress = func(int64, int64) {
-				if done++; done == stopAfter {
+				done++
+				if done == stopAfter {
 					cancel()
 				}
 			}
 			m, err := Train(ctx, job)
 			cancel()
-			if job.Resume = true; errors.Is(err, context.Canceled) {
+			job.Resume = true
+			if errors.Is(err, context.Canceled) {
 				continue
 			}
 			if err != nil || stops < 5 || epochs != 6 || !bytes.Equal(encoded(m), want) {
@@ -86,7 +90,8 @@ func TestJoiningEqualsTrainingTogether(t *testing.T) {
 	for _, order := range []int{2, 4} {
 		job.Orders = []int{order}
 		apart = append(apart, trained(t, job))
-		if mixed, alone := perplexity(together, job.Valid), perplexity(apart[len(apart)-1], job.Valid); mixed > alone+1e-3 {
+		mixed, alone := perplexity(together, job.Valid), perplexity(apart[len(apart)-1], job.Valid)
+		if !(mixed <= alone+1e-3) {
 			t.Errorf("the mixture's perplexity is %v, and order %d alone has %v", mixed, order, alone)
 		}
 	}
@@ -112,12 +117,14 @@ func TestContinuingAdaptsToNewText(t *testing.T) {
 	job := tinyJob()
 	job.Init = trained(t, job)
 	before := encoded(job.Init)
-	job.Corpora, job.Valid = []Corpus{{each(append(reversed(language(5, 500)), "novel")), 1}}, reversed(job.Valid)
+	job.Corpora = []Corpus{{textio.Each(append(reversed(language(5, 500)), "novel")), 1}}
+	job.Valid = reversed(job.Valid)
 	adapted := trained(t, job)
-	if old, now := perplexity(job.Init, job.Valid), perplexity(adapted, job.Valid); now > old/2 {
+	if old, now := perplexity(job.Init, job.Valid), perplexity(adapted, job.Valid); !(now <= old/2) {
 		t.Errorf("perplexity went from %v to %v", old, now)
 	}
-	if score(must(adapted.Scorer(ScoreOptions{})), "novel").Words[0].Unknown || !bytes.Equal(encoded(job.Init), before) {
+	novel := score(must(adapted.Scorer(ScoreOptions{})), "novel").Words[0]
+	if novel.Unknown || !bytes.Equal(encoded(job.Init), before) {
 		t.Error("the new word is unknown, or the first model changed")
 	}
 }
@@ -142,14 +149,19 @@ func TestDivergenceKeepsTheLastGoodModel(t *testing.T) {
 	}
 	job.Init = good
 	m, err := Train(t.Context(), job)
-	if !errors.Is(err, ErrDiverged) || m == nil || !slices.Equal(m.members[0].Projection.Data, good.members[0].Projection.Data) {
-		t.Errorf("with a good start: %v", err)
+	if !errors.Is(err, ErrDiverged) || m == nil {
+		t.Fatalf("with a good start: %v", err)
+	}
+	if !slices.Equal(firstNetwork(m).Projection.Data, firstNetwork(good).Projection.Data) {
+		t.Error("the good weights changed")
 	}
 }
 
 func TestAnEpochFollowsTheCorpusWeights(t *testing.T) {
 	words := func(word string) []string { return []string{strings.Repeat(word+" ", 99)} }
-	text := must(readText([]Corpus{{each(words("a")), 2.5}, {each(words("b")), 0.1}}, make([]string, network.FirstWord)))
+	job := tinyJob()
+	job.Corpora = []Corpus{{textio.Each(words("a")), 2.5}, {textio.Each(words("b")), 0.1}}
+	text := must(newTraining(job)).text
 	visits := map[uint32]int{}
 	positions := text.shuffle(t.Context(), nil, rand.New(rand.NewPCG(1, 1)))
 	for _, at := range positions {
@@ -169,9 +181,27 @@ func TestHeldOutWordsAreNotInTheVocabulary(t *testing.T) {
 	sentences := slices.Repeat([]string{"<s> a b </s>"}, 45)
 	sentences[19] = "held"
 	job := tinyJob()
-	job.Valid, job.Corpora = nil, []Corpus{{each(sentences), 1}, {each([]string{"c c"}), 1}}
+	job.Valid, job.Corpora = nil, []Corpus{{textio.Each(sentences), 1}, {textio.Each([]string{"c c"}), 1}}
 	run := must(newTraining(job))
-	if !slices.Equal(run.Valid, []string{"held", "a b"}) || !slices.Equal(run.vocabulary.counts, []int64{0, 0, 43, 43, 2}) {
+	held, counts := []string{"held", "a b"}, []int64{0, 0, 43, 43, 2}
+	if !slices.Equal(run.Valid, held) || !slices.Equal(run.vocabulary.counts, counts) {
 		t.Errorf("held out %q, and counted %v of %q", run.Valid, run.vocabulary.counts, run.vocabulary.words)
+	}
+}
+
+// The ids decide the random weights, so this order is part of what a seed gives.
+func TestEquallyFrequentWordsKeepTheirOrder(t *testing.T) {
+	job := tinyJob()
+	job.Corpora = []Corpus{
+		{textio.Each([]string{"z <s> y <unk>", "", "y </s> <s> a", ""}), 1},
+		{textio.Each(nil), 1},
+		{textio.Each([]string{"m a"}), 1},
+	}
+	run := must(newTraining(job))
+	if got := strings.Join(run.vocabulary.words[network.FirstWord:], " "); got != "y a z <s> <unk> m" {
+		t.Errorf("the words are %s", got)
+	}
+	if want := []part{{1, 11, 1}, {11, 11, 1}, {11, 14, 1}}; !slices.Equal(run.text.parts, want) {
+		t.Errorf("the corpora lie at %v, want %v", run.text.parts, want)
 	}
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/shortlist-mt/shortlist/internal/compute/kernel"
 	"github.com/shortlist-mt/shortlist/internal/compute/parallel"
 	"github.com/shortlist-mt/shortlist/pkg/lm"
-	"github.com/shortlist-mt/shortlist/pkg/nnlm/internal/network"
 )
 
 // Join returns a model with the networks of all the models, and the mixing
@@ -25,10 +24,11 @@ func Join(models []*Model, valid []string) (*Model, error) {
 	if err := kernel.Check(); err != nil {
 		return nil, err
 	}
-	var members []*network.Network
+	var members []member
 	for i, m := range models {
 		if !m.vocabulary.equal(models[0].vocabulary) || m.outputs() != models[0].outputs() {
-			return nil, fmt.Errorf("model %d has another training text or shortlist than model 1; mix their scores with lm-mix instead", i+1)
+			return nil, fmt.Errorf("model %d has another training text or shortlist than model 1; "+
+				"mix their scores with lm-mix instead", i+1)
 		}
 		members = append(members, m.members...)
 	}
@@ -36,7 +36,7 @@ func Join(models []*Model, valid []string) (*Model, error) {
 }
 
 // Like validate and scoreAlone, mixture means nothing once the context has ended.
-func mixture(ctx context.Context, v *vocabulary, members []*network.Network, valid []string) *Model {
+func mixture(ctx context.Context, v *vocabulary, members []member, valid []string) *Model {
 	m := &Model{vocabulary: v, members: members, mix: []float64{1}}
 	if len(members) > 1 {
 		var scores [][]lm.Word
@@ -51,9 +51,10 @@ func mixture(ctx context.Context, v *vocabulary, members []*network.Network, val
 }
 
 // validate scores the sentences with a network, and records in it how far it is from self-normalised.
-func validate(ctx context.Context, v *vocabulary, n *network.Network, sentences []string) (tally lm.Tally) {
-	n.LogZ.Mean = 0
-	exact, raw := scoreAlone(ctx, v, n, Exact, sentences), scoreAlone(ctx, v, n, None, sentences)
+func validate(ctx context.Context, v *vocabulary, n member, sentences []string) (tally lm.Tally) {
+	n.logZ().Mean = 0 // so that None leaves the logits as they are
+	exact := scoreAlone(ctx, v, n, Exact, sentences)
+	raw := scoreAlone(ctx, v, n, None, sentences)
 	if ctx.Err() != nil {
 		return tally
 	}
@@ -62,24 +63,23 @@ func validate(ctx context.Context, v *vocabulary, n *network.Network, sentences 
 		logZ[i] = float64(raw[i].LogProb - exact[i].LogProb)
 	}
 	mean, variance := stat.PopMeanVariance(logZ, nil)
-	n.LogZ.Mean, n.LogZ.Spread = mean, math.Sqrt(max(variance, 0)) // equal values can round below 0
+	n.logZ().Mean = mean
+	n.logZ().Spread = math.Sqrt(max(variance, 0)) // equal values can round below 0
 	tally.Add(exact)
 	return tally
 }
 
 // scoreAlone scores validation sentences with one network, on every thread.
-func scoreAlone(ctx context.Context, v *vocabulary, n *network.Network, by Normalizer, sentences []string) []lm.Word {
-	alone := Model{vocabulary: v, members: []*network.Network{n}, mix: []float64{1}}
+func scoreAlone(ctx context.Context, v *vocabulary, n member, by Normalizer, sentences []string) []lm.Word {
+	alone := Model{vocabulary: v, members: []member{n}, mix: []float64{1}}
 	s := alone.newScorer(by, false)
 	batches := slices.Collect(slices.Chunk(sentences, 64))
 	words := make([][]lm.Word, len(batches))
 	parallel.For(len(batches), func(i int) {
-		if ctx.Err() != nil {
-			return
+		if ctx.Err() == nil {
+			scores, _ := lm.ScoreTexts(s, batches[i]...) // a network alone cannot fail
+			words[i] = slices.Concat(scores...)
 		}
-		var scores lm.Scores
-		lm.ScoreLines(s, lm.Sentences(batches[i]...), &scores) // a network alone cannot fail
-		words[i] = scores.Words
 	})
 	return slices.Concat(words...)
 }

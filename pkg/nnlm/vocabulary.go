@@ -20,16 +20,7 @@ type vocabulary struct {
 }
 
 func newVocabulary(words []string, counts []int64) *vocabulary {
-	v := &vocabulary{words, counts, make(map[string]int32, len(words))}
-	for id := network.FirstWord; id < len(words); id++ {
-		v.ids[words[id]] = int32(id)
-	}
-	for _, alias := range vocab.Aliases(words, network.FirstWord) {
-		if !v.knows(alias.Word) {
-			v.ids[alias.Word] = alias.ID
-		}
-	}
-	return v
+	return &vocabulary{words, counts, vocab.IDs(words, network.FirstWord)}
 }
 
 func (v *vocabulary) knows(word string) bool {
@@ -50,7 +41,7 @@ func (v *vocabulary) logShares(outputs int) []float32 {
 	return shares
 }
 
-func sum(counts []int64) (total float64) {
+func sum[T int | int64](counts []T) (total float64) {
 	for _, count := range counts {
 		total += float64(count)
 	}

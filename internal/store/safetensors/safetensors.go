@@ -23,9 +23,6 @@ const (
 	maxHeader   = 16 << 20
 )
 
-// ErrForeign means that the data is not a safetensors file at all.
-var ErrForeign = errors.New("not a safetensors file")
-
 var elementSizes = map[string]int{"U8": 1, "I32": 4, "F32": 4, "I64": 8, "F64": 8}
 
 // A File is a set of named tensors, with some strings about them.
@@ -92,18 +89,21 @@ func (f *File) Write(w io.Writer) error {
 		return cmp.Compare(elementSizes[f.tensors[b].Type], elementSizes[f.tensors[a].Type])
 	})
 	f.Metadata[checksumKey] = f.checksum()
-	entries, offset := map[string]any{metadataKey: f.Metadata}, 0
+	entries := map[string]any{metadataKey: f.Metadata}
+	offset := 0
 	for _, name := range names {
 		t := f.tensors[name]
 		t.Offsets = [2]int{offset, offset + len(t.data)}
-		entries[name], offset = t, t.Offsets[1]
+		entries[name] = t
+		offset += len(t.data)
 	}
 	header, err := json.Marshal(entries)
 	if err != nil {
 		return err
 	}
 	header = append(header, bytes.Repeat([]byte{' '}, -len(header)&7)...)
-	if _, err := w.Write(append(binary.LittleEndian.AppendUint64(nil, uint64(len(header))), header...)); err != nil {
+	length := binary.LittleEndian.AppendUint64(nil, uint64(len(header)))
+	if _, err := w.Write(append(length, header...)); err != nil {
 		return err
 	}
 	for _, name := range names {
@@ -112,58 +112,6 @@ func (f *File) Write(w io.Writer) error {
 		}
 	}
 	return nil
-}
-
-// Parse reads the header of data, which the tensors go on sharing. Call
-// [File.Verify] once the metadata has shown that the file is one of ours.
-func Parse(data []byte) (*File, error) {
-	if len(data) < 10 || data[8] != '{' || binary.LittleEndian.Uint64(data) > maxHeader {
-		return nil, ErrForeign
-	}
-	length, data := int(binary.LittleEndian.Uint64(data)), data[8:]
-	if length > len(data) {
-		return nil, errors.New("it is cut off in its header")
-	}
-	var entries map[string]json.RawMessage
-	if json.Unmarshal(data[:length], &entries) != nil {
-		return nil, errors.New("its header is not JSON")
-	}
-	f := New(nil)
-	for _, name := range slices.Sorted(maps.Keys(entries)) {
-		var err error
-		if name == metadataKey {
-			err = json.Unmarshal(entries[name], &f.Metadata)
-		} else {
-			f.tensors[name], err = parseTensor(entries[name], data[length:], length)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("%q: %w", name, err)
-		}
-	}
-	return f, nil
-}
-
-func parseTensor(entry, body []byte, bodyOffset int) (t tensor, err error) {
-	if json.Unmarshal(entry, &t) != nil {
-		return t, errors.New("its header entry is malformed")
-	}
-	from, to := t.Offsets[0], t.Offsets[1]
-	if from < 0 || to < from || to > len(body) {
-		return t, fmt.Errorf("it should lie at bytes %d to %d of %d; is the file cut off?", from, to, len(body))
-	}
-	size, known := elementSizes[t.Type]
-	if !known {
-		return t, nil // another program's file, as its metadata will show
-	}
-	length := float64(size) // cannot overflow, whatever the header claims
-	for _, n := range t.Shape {
-		length *= float64(n)
-	}
-	if length != float64(to-from) || (bodyOffset+from)%size != 0 || slices.ContainsFunc(t.Shape, func(n int) bool { return n < 0 }) {
-		return t, fmt.Errorf("its shape %v does not fit its bytes", t.Shape)
-	}
-	t.data = body[from:to]
-	return t, nil
 }
 
 // Verify reports an error if f is not as it was written.

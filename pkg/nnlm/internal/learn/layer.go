@@ -81,7 +81,7 @@ func (l *layer) gradients(from, to int, scratch *kernel.Matrix) kernel.Matrix {
 	return *scratch
 }
 
-func (l *layer) update(unit int, gradient []float32, s stride) {
+func (l *layer) update(unit int, gradient []float32, s updateStep) {
 	l.weights.update(unit, gradient[:l.width()], s)
 	s.scale = 1 // biases do not decay
 	l.bias.update(unit, gradient[l.width():], s)

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/shortlist-mt/shortlist/internal/compute/kernel"
+	"github.com/shortlist-mt/shortlist/internal/test/approx"
 	"github.com/shortlist-mt/shortlist/pkg/nnlm/internal/network"
 )
 
@@ -45,7 +46,8 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 					*value = original - step
 					below := loss()
 					*value = original
-					if got, want := float64(gradients[value]), (above-below)/(2*step); math.Abs(got-want) > 1e-3+1e-3*math.Abs(want) {
+					got, want := float64(gradients[value]), (above-below)/(2*step)
+					if !approx.Equal(got, want, 1e-3+1e-3*math.Abs(want)) {
 						t.Fatalf("%s[%d]: gradient %v, finite difference %v", name, i, got, want)
 					}
 				}
@@ -100,7 +102,7 @@ func TestOutputsAreDrawnAsOftenAsTheCorrectionAssumes(t *testing.T) {
 		}
 	}
 	for word, share := range seen {
-		if want := math.Exp(float64(s.logChance[word])); math.Abs(share-want) > 0.01 {
+		if want := math.Exp(float64(s.logInclusion[word])); !approx.Equal(share, want, 0.01) {
 			t.Errorf("output %d was drawn in %.3f of the batches, but is corrected for %.3f", word, share, want)
 		}
 	}
@@ -117,10 +119,12 @@ func TestDecayReachesUntouchedRows(t *testing.T) {
 			l.Step(tinyText, []uint32{1, 2}, 0.01)
 		}
 		end := l.Network()
-		if got, want := float64(end.Projection.Row(10)[0]/start.Projection.Row(10)[0]), math.Exp(-6); math.Abs(got/want-1) > 1e-5 {
+		got, want := float64(end.Projection.Row(10)[0]/start.Projection.Row(10)[0]), math.Exp(-6)
+		if !approx.Equal(got/want, 1, 1e-5) {
 			t.Errorf("the row shrank by %v, want %v", got, want)
 		}
-		if moved := math.Abs(float64(end.Output().Bias[8] - start.Output().Bias[8])); moved > 0.2 || end.Tied() != tied {
+		moved := end.Output().Bias[8] - start.Output().Bias[8]
+		if !approx.Equal(moved, 0, 0.2) || end.Tied() != tied {
 			t.Errorf("tied %v: the bias moved by %v, and Tied is %v", tied, moved, end.Tied())
 		}
 	}

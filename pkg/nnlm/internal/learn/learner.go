@@ -67,7 +67,8 @@ func New(start *network.Network, counts []float64, s Settings) *Learner {
 
 // Memory estimates the bytes that a learner takes, with one copy of its network.
 func Memory(shape network.Shape, s Settings) int {
-	floats, width := 2*shape.Size(), (shape.Order-1)*shape.Projection
+	floats := 2 * shape.Size()
+	width := (shape.Order - 1) * shape.Projection
 	for _, units := range shape.Hidden {
 		floats += 3*units*width + s.Batch*(2*width+units) // momentum and two packings; the batch's values
 		width = units
@@ -89,13 +90,14 @@ func (l *Learner) Step(text []int32, positions []uint32, rate float64) (loss flo
 	l.plan(text, positions, rand.New(rand.NewPCG(l.settings.Seed, uint64(l.Clock.Step))))
 	loss = l.propagate()
 	l.decay(rate)
-	l.update(newStride(l.Clock, rate))
+	l.update(newUpdateStep(l.Clock, rate))
 	return loss
 }
 
 // plan makes the batch's random choices, and packs the weights that it needs.
 func (l *Learner) plan(text []int32, positions []uint32, random *rand.Rand) {
-	b, output := &l.batch, l.layers[len(l.layers)-1]
+	b := &l.batch
+	output := l.layers[len(l.layers)-1]
 	b.read(text, positions, l.shape)
 	b.masks = l.dropout.draw(b.masks[:0], len(positions)*len(l.layers), random)
 	output.units = l.sampler.draw(output.units[:0], b.targets, random)
@@ -106,12 +108,14 @@ func (l *Learner) plan(text []int32, positions []uint32, random *rand.Rand) {
 		layer.pack(from, to, float32(l.Clock.Scale), scratch)
 	})
 	for i, unit := range output.units {
-		output.activeBias[i] -= l.sampler.logChance[unit]
+		output.activeBias[i] -= l.sampler.logInclusion[unit]
 	}
 }
 
+// decay shrinks every weight through Clock.Scale, and folds that into the weights before it gets small.
 func (l *Learner) decay(rate float64) {
-	if l.Clock.Scale *= math.Exp(-rate * l.settings.Decay); l.Clock.Scale > 0.01 {
+	l.Clock.Scale *= math.Exp(-rate * l.settings.Decay)
+	if l.Clock.Scale > 0.01 {
 		return
 	}
 	shrink := func(m kernel.Matrix) { kernel.Scale(m.Data, m.Data, float32(l.Clock.Scale)) }
@@ -124,7 +128,7 @@ func (l *Learner) decay(rate float64) {
 	l.Clock.Scale = 1
 }
 
-func (l *Learner) update(s stride) {
+func (l *Learner) update(s updateStep) {
 	l.eachUnitBlock(func(layer *layer, from, to int, scratch *kernel.Matrix) {
 		gradients := layer.gradients(from, to, scratch)
 		for i, unit := range layer.units[from:to] {

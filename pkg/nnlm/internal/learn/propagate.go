@@ -11,7 +11,8 @@ import (
 // propagate passes the batch through the network and its gradients back, each
 // thread with its share of the examples. It returns the sum of the losses.
 func (l *Learner) propagate() float64 {
-	examples, threads := len(l.batch.targets), len(l.scratch)
+	examples := len(l.batch.targets)
+	threads := len(l.scratch)
 	share := (examples + threads - 1) / threads
 	l.each((examples+share-1)/share, func(task int, _ *kernel.Matrix) {
 		from, to := task*share, min((task+1)*share, examples)
@@ -48,7 +49,8 @@ func (l *Learner) backward(from, to int) {
 	for i := len(l.layers) - 1; i >= 0; i-- {
 		l.layers[i].applyBack(from, to)
 		for example := from; example < to; example++ {
-			if l.drop(example, i); i == 0 {
+			l.drop(example, i)
+			if i == 0 {
 				continue
 			}
 			below := l.layers[i-1].out.Row(example)
@@ -64,24 +66,31 @@ func (l *Learner) drop(example, layer int) {
 	kernel.Multiply(in, l.batch.masks[example*len(l.layers)+layer][:len(in)])
 }
 
-// softmax replaces an example's logits with their gradients, and returns its loss.
+// softmax replaces an example's logits with their gradients, and returns its loss:
+//
+//	loss = −log P(target) + penalty × (log Z)²    (Devlin et al. 2014)
 func (l *Learner) softmax(example int) (loss float64) {
-	row, target := l.layers[len(l.layers)-1].out.Row(example), l.batch.targets[example]
+	row := l.layers[len(l.layers)-1].out.Row(example)
+	target := l.batch.targets[example]
 	column := l.sampler.column[target]
-	shift := float64(row[column])
-	sum := float64(kernel.ExpSum(row, row, row[column]))
-	loss, factor, own := math.Log(sum), 1/sum, 1/sum-1
-	if penalty := l.settings.Penalty; penalty > 0 {
+	targetLogit := row[column]
+	sum := float64(kernel.ExpSum(row, row, targetLogit)) // 1 / P(target)
+	loss = math.Log(sum)
+	factor := 1 / sum // turns each term of the sum into its gradient
+	targetGradient := 1/sum - 1
+	if l.settings.Penalty > 0 {
 		// The other terms estimate the rest of Z. The target was sure to be
-		// there, so its term must not be divided by its chance.
-		chance := math.Exp(float64(l.sampler.logChance[target]))
-		z := sum - 1 + chance
-		logZ := math.Log(z) + shift
-		pull := 2 * penalty * logZ / z
-		loss, factor, own = loss+penalty*logZ*logZ, factor+pull, own+pull*chance
+		// there, so its term must not be divided by its inclusion probability.
+		inclusion := math.Exp(float64(l.sampler.logInclusion[target]))
+		z := sum - 1 + inclusion
+		logZ := math.Log(z) + float64(targetLogit)
+		penaltyGradient := 2 * l.settings.Penalty * logZ / z
+		loss += l.settings.Penalty * logZ * logZ
+		factor += penaltyGradient
+		targetGradient += penaltyGradient * inclusion
 	}
 	kernel.Scale(row, row, float32(factor))
-	row[column] = float32(own)
+	row[column] = float32(targetGradient)
 	return loss
 }
 

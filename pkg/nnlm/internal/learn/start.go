@@ -13,7 +13,8 @@ import (
 // Start returns a network with small random weights, whose output biases already
 // give each word its frequency.
 func Start(shape network.Shape, counts []float64, seed uint64) *network.Network {
-	n, random := network.New(shape), rand.New(rand.NewPCG(seed, math.MaxUint64))
+	n := network.New(shape)
+	random := rand.New(rand.NewPCG(seed, math.MaxUint64))
 	fill := func(m kernel.Matrix, deviation float64) {
 		for i := range m.Data {
 			m.Data[i] = float32(deviation * math.Sqrt(3) * (2*random.Float64() - 1))

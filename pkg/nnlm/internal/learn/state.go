@@ -20,12 +20,13 @@ func (l *Learner) Save(f *safetensors.File) {
 // Restore takes back what a learner of the same shape saved.
 func (l *Learner) Restore(f *safetensors.File) error {
 	for name, t := range l.tables() {
-		if err := cmp.Or(
+		err := cmp.Or(
 			restore(f, name+".values", t.values.Data),
 			restore(f, name+".momentum", t.momentum.Data),
 			restore(f, name+".squares", t.meanSquares),
 			restore(f, name+".steps", t.lastSteps),
-		); err != nil {
+		)
+		if err != nil {
 			return err
 		}
 	}
@@ -35,7 +36,8 @@ func (l *Learner) Restore(f *safetensors.File) error {
 func (l *Learner) tables() map[string]*table {
 	tables := map[string]*table{"learner.projection": l.projection}
 	for i, layer := range l.layers {
-		tables[fmt.Sprintf("learner.%d.weight", i)], tables[fmt.Sprintf("learner.%d.bias", i)] = layer.weights, layer.bias
+		tables[fmt.Sprintf("learner.%d.weight", i)] = layer.weights
+		tables[fmt.Sprintf("learner.%d.bias", i)] = layer.bias
 	}
 	return tables
 }

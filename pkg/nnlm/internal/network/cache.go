@@ -22,6 +22,35 @@ func newCache(width int) *cache {
 	return &cache{width: width, entries: make([]int32, bytes/4)}
 }
 
+// normalize sets b.logZ for the rows of b.hidden, which are the contexts from "from" on.
+// It leaves to sum only those that the cache lacks.
+func (c *cache) normalize(b *Batch, from int, sum Sum) {
+	b.missed = b.missed[:0]
+	c.Lock()
+	for row := range b.logZ {
+		logZ, found := c.get(b.contexts.At(from + row))
+		b.logZ[row] = logZ
+		if !found {
+			b.missed = append(b.missed, row)
+		}
+	}
+	c.Unlock()
+
+	b.spare.Resize(len(b.missed), b.hidden.Cols)
+	for i, row := range b.missed {
+		copy(b.spare.Row(i), b.hidden.Row(row))
+	}
+	b.computed = resize(b.computed, len(b.missed))
+	sum.logZ(b.computed, b.spare)
+
+	c.Lock()
+	defer c.Unlock()
+	for i, row := range b.missed {
+		b.logZ[row] = b.computed[i]
+		c.put(b.contexts.At(from+row), b.computed[i])
+	}
+}
+
 func (c *cache) bucket(context []int32) []int32 {
 	size := cacheWays * (c.width + 1)
 	return c.entries[size*bucket(context, len(c.entries)/size):][:size]

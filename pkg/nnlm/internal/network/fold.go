@@ -7,30 +7,32 @@ import (
 	"github.com/shortlist-mt/shortlist/internal/compute/kernel"
 )
 
-// A foldedLayer is the projection and the first layer in one. Both are linear,
-// so what a word adds to the layer from each position is computed only once: when
+// A foldedTable is the projection and the first layer's weights in one (Devlin et al. 2014). Both are
+// linear, so what a word adds to the layer from each position is computed only once: when
 // the word is first met, so that a short input does not wait for the whole table.
-type foldedLayer struct {
-	projection kernel.Matrix
-	weights    kernel.Packed // projection × (position, unit)
-	bias       []float32
-	words      []atomic.Pointer[[]float32] // (position, unit)
+type foldedTable struct {
+	projection kernel.Matrix // [inputs × size]
+	weights    kernel.Packed // [size × (position, unit)]
+	units      int
+	words      []atomic.Pointer[[]float32] // [inputs][(position, unit)]
 }
 
-func newFoldedLayer(n *Network) *foldedLayer {
-	first, size := n.Layers[0], n.Projection.Cols
-	f := &foldedLayer{projection: n.Projection, bias: first.Bias, words: make([]atomic.Pointer[[]float32], n.Projection.Rows)}
-	positions := first.Weights.Cols / size
-	f.weights.Resize(size, positions*len(f.bias))
+func newFoldedTable(n *Network) *foldedTable {
+	weights := n.Layers[0].Weights // [units × (position, size)]
+	size := n.Projection.Cols
+	positions := weights.Cols / size
+	f := &foldedTable{projection: n.Projection, units: weights.Rows}
+	f.words = make([]atomic.Pointer[[]float32], n.Projection.Rows)
+	f.weights.Resize(size, positions*f.units)
 	for i := range positions {
-		f.weights.SetCols(i*len(f.bias), first.Weights.ColRange(i*size, (i+1)*size))
+		f.weights.SetCols(i*f.units, weights.ColRange(i*size, (i+1)*size))
 	}
 	return f
 }
 
 // prepare folds those of the words that are new. Two goroutines may fold the
 // same one, which does no harm.
-func (f *foldedLayer) prepare(words []int32, scratch *kernel.Matrix) {
+func (f *foldedTable) prepare(words []int32, scratch *kernel.Matrix) {
 	var missing []int32
 	for _, word := range words {
 		if f.words[word].Load() == nil {
@@ -50,10 +52,7 @@ func (f *foldedLayer) prepare(words []int32, scratch *kernel.Matrix) {
 	}
 }
 
-// apply sets out to the first layer's input for a context of prepared words.
-func (f *foldedLayer) apply(out []float32, context []int32) {
-	copy(out, f.bias)
-	for i, word := range context {
-		kernel.ScaleAdd(out, 1, (*f.words[word].Load())[i*len(out):][:len(out)], 1)
-	}
+// at returns what a prepared word adds to each unit from a position of the context.
+func (f *foldedTable) at(word int32, position int) []float32 {
+	return (*f.words[word].Load())[position*f.units:][:f.units]
 }

@@ -81,7 +81,8 @@ func (n *Network) Output() Layer { return n.Layers[len(n.Layers)-1] }
 func (s Shape) Weights() (count int) {
 	width := (s.Order - 1) * s.Projection
 	for _, units := range append(slices.Clone(s.Hidden), s.Outputs) {
-		count, width = count+(width+1)*units, units
+		count += (width + 1) * units
+		width = units
 	}
 	return count
 }
@@ -91,15 +92,16 @@ func (s Shape) Size() int { return s.Weights() + s.Inputs*s.Projection }
 
 // Finite reports whether every weight and bias is.
 func (n *Network) Finite() bool {
-	finite := func(values []float32) bool {
-		return !slices.ContainsFunc(values, func(v float32) bool { return !(math.Abs(float64(v)) <= math.MaxFloat32) })
-	}
 	for _, layer := range n.Layers {
 		if !finite(layer.Weights.Data) || !finite(layer.Bias) {
 			return false
 		}
 	}
 	return finite(n.Projection.Data)
+}
+
+func finite(values []float32) bool {
+	return !slices.ContainsFunc(values, func(v float32) bool { return !(math.Abs(float64(v)) <= math.MaxFloat32) })
 }
 
 // Tied reports whether the output layer's weights equal the projection table's first rows.

@@ -44,9 +44,13 @@ func TestACrowdedCacheForgetsButNeverLies(t *testing.T) {
 	for range 2000 {
 		context := []int32{random.Int32N(8), random.Int32N(8)}
 		want := float32(8*context[0] + context[1])
-		if got, found := c.get(context); !found {
+		got, found := c.get(context)
+		if !found {
 			c.put(context, want)
-		} else if hits++; got != want {
+			continue
+		}
+		hits++
+		if got != want {
 			t.Fatalf("%v gave %v", context, got)
 		}
 	}

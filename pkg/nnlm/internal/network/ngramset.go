@@ -19,7 +19,7 @@ func (s *NGramSet) Reset(width int) {
 		s.slots = make([]int32, 1024)
 	}
 	clear(s.slots)
-	s.width, s.ids, s.count = width, s.ids[:0], 0
+	*s = NGramSet{width: width, ids: s.ids[:0], slots: s.slots}
 }
 
 // Len returns the number of distinct sequences.
@@ -27,6 +27,20 @@ func (s *NGramSet) Len() int { return s.count }
 
 // At returns sequence i.
 func (s *NGramSet) At(i int) []int32 { return s.ids[i*s.width:][:s.width] }
+
+// Last returns the last id of sequence i.
+func (s *NGramSet) Last(i int) int32 { return s.ids[(i+1)*s.width-1] }
+
+// Select replaces the sequences with those of these numbers, which may repeat.
+// Nothing may be added afterwards, until Reset.
+func (s *NGramSet) Select(numbers []int32) {
+	ids := make([]int32, 0, len(numbers)*s.width)
+	for _, i := range numbers {
+		ids = append(ids, s.At(int(i))...)
+	}
+	s.ids = ids
+	s.count = len(numbers)
+}
 
 // Add returns the number of a sequence, which it copies if it is new.
 func (s *NGramSet) Add(ngram []int32) int32 {
@@ -48,7 +62,8 @@ func (s *NGramSet) Add(ngram []int32) int32 {
 
 func (s *NGramSet) find(ngram []int32) *int32 {
 	for i := bucket(ngram, len(s.slots)); ; i = (i + 1) & (len(s.slots) - 1) {
-		if slot := &s.slots[i]; *slot == 0 || slices.Equal(s.At(int(*slot-1)), ngram) {
+		slot := &s.slots[i]
+		if *slot == 0 || slices.Equal(s.At(int(*slot-1)), ngram) {
 			return slot
 		}
 	}

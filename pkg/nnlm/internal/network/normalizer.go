@@ -29,12 +29,14 @@ func Int8(n *Network, first int) Sum {
 
 // None takes the sum to be its mean on the validation text.
 func None(n *Network, first int) Sum {
+	output := n.Output()
 	return Sum{cheap: true, logZ: func(out []float32, hidden kernel.Matrix) {
 		for i := range hidden.Rows {
 			logZ := n.LogZ.Mean
 			if first > Outside {
 				// The estimate of P(outside) is rough, and could pass 1.
-				outside := math.Exp(float64(n.logit(hidden.Row(i), Outside)) - logZ)
+				logit := kernel.Dot(hidden.Row(i), output.Weights.Row(Outside)) + output.Bias[Outside]
+				outside := math.Exp(float64(logit) - logZ)
 				logZ += math.Log1p(-min(outside, 0.9))
 			}
 			out[i] = float32(logZ)
@@ -45,9 +47,4 @@ func None(n *Network, first int) Sum {
 func (n *Network) outputsFrom(first int) (kernel.Matrix, []float32) {
 	output := n.Output()
 	return output.Weights.RowRange(first, len(output.Bias)), output.Bias[first:]
-}
-
-func (n *Network) logit(hidden []float32, word int32) float32 {
-	output := &n.Layers[len(n.Layers)-1]
-	return kernel.Dot(hidden, output.Weights.Row(int(word))) + output.Bias[word]
 }

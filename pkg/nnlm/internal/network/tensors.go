@@ -7,8 +7,8 @@ import (
 	"github.com/shortlist-mt/shortlist/internal/store/safetensors"
 )
 
-// MaxOrder bounds the order, and with it the scratch space that a file can claim.
-const MaxOrder = 64
+// The limits of the order. The upper one also bounds the scratch space that a file can claim.
+const MinOrder, MaxOrder = 2, 64
 
 // Put adds n to a file, under names that start with prefix.
 func (n *Network) Put(f *safetensors.File, prefix string) {
@@ -24,20 +24,22 @@ func (n *Network) Put(f *safetensors.File, prefix string) {
 func Has(f *safetensors.File, prefix string) bool { return f.Has(prefix + ".projection") }
 
 // Get returns the network that Put added. It shares the file's memory.
-func Get(f *safetensors.File, prefix string) (n *Network, err error) {
-	n = new(Network)
-	if n.Projection, err = getMatrix(f, prefix+".projection"); err != nil {
+func Get(f *safetensors.File, prefix string) (*Network, error) {
+	projection, err := getMatrix(f, prefix+".projection")
+	if err != nil {
 		return nil, err
 	}
+	n := &Network{Projection: projection}
 	for i := 0; i < 2 || f.Has(layerName(prefix, i, "weight")); i++ {
-		var layer Layer
-		if layer.Weights, err = getMatrix(f, layerName(prefix, i, "weight")); err != nil {
+		weights, err := getMatrix(f, layerName(prefix, i, "weight"))
+		if err != nil {
 			return nil, err
 		}
-		if layer.Bias, _, err = safetensors.Get[float32](f, layerName(prefix, i, "bias"), 1); err != nil {
+		bias, _, err := safetensors.Get[float32](f, layerName(prefix, i, "bias"), 1)
+		if err != nil {
 			return nil, err
 		}
-		n.Layers = append(n.Layers, layer)
+		n.Layers = append(n.Layers, Layer{weights, bias})
 	}
 	logZ, _, err := safetensors.Get[float64](f, prefix+".logz", 1)
 	if err != nil {

@@ -4,6 +4,7 @@ package main
 import (
 	"math"
 
+	"github.com/shortlist-mt/shortlist/bleu/internal/summary"
 	"github.com/shortlist-mt/shortlist/internal/app/cli"
 	"github.com/shortlist-mt/shortlist/internal/app/testset"
 	"github.com/shortlist-mt/shortlist/pkg/metric"
@@ -24,16 +25,19 @@ const maxResamples = 1_000_000
 
 func main() {
 	cmd := cli.New(help)
-	metrics := cmd.Flags.StringSlice("metrics", []string{"bleu"}, "print these `METRICS`: bleu,nist,meteor,chrf,ter,wer,cer, or sums such as bleu+4*nist")
+	var report summary.Report
+	metrics := cmd.Flags.StringSlice("metrics", []string{"bleu"},
+		"print these `METRICS`: bleu,nist,meteor,chrf,ter,wer,cer, or sums such as bleu+4*nist")
 	perSentence := cmd.Flags.Bool("per-sentence", false, "score each sentence instead of the corpus")
 	oracle := cmd.Flags.Bool("oracle", false, "score the best choice among the first 1, 2, 5, 10, ... of each list")
 	baseline := cmd.Flags.String("baseline", "", "compare with the hypotheses in `FILE`, by the paired bootstrap")
 	resamples := cmd.Flags.Int("resamples", 1000, "draw `N` resamples for the bootstrap")
-	sacreBLEUP := cmd.Flags.Bool("sacrebleu-p", false, "give the p of sacreBLEU's test, which can disagree with the interval")
+	cmd.Flags.BoolVar(&report.SacreBLEUP, "sacrebleu-p", false,
+		"give the p of sacreBLEU's test, which can disagree with the interval")
 	seed := cmd.Seed()
 	set := testset.New(cmd)
 	cmd.FormatFlag()
-	cmd.Run(func() (err error) {
+	cmd.Run(func() error {
 		depth := 1
 		switch {
 		case *resamples < metric.MinResamples || *resamples > maxResamples:
@@ -46,18 +50,16 @@ func main() {
 		if err := set.Open(*metrics...); err != nil {
 			return err
 		}
-		r := report{set: set, table: cmd.WantsTable(), sacreBLEUP: *sacreBLEUP}
-		if r.system, err = set.ReadAll(cmd.Inputs(), depth); err == nil && *baseline != "" {
-			r.baseline, err = set.ReadAll([]string{*baseline}, 1)
+		report.Table = cmd.WantsTable()
+		if err := report.Read(set, cmd.Inputs(), depth, *baseline); err != nil {
+			return err
 		}
 		switch {
-		case err != nil:
-			return err
 		case *oracle:
-			return cmd.Summarize(r.oracle()...)
+			return cmd.Summarize(report.Oracle()...)
 		case *perSentence:
-			return cmd.Summarize(r.sentences()...)
+			return cmd.Summarize(report.Sentences()...)
 		}
-		return cmd.Summarize(r.corpus(*resamples, *seed)...)
+		return cmd.Summarize(report.Corpus(*resamples, *seed)...)
 	})
 }

@@ -2,6 +2,7 @@
 package main
 
 import (
+	"github.com/shortlist-mt/shortlist/combine/internal/weighted"
 	"github.com/shortlist-mt/shortlist/internal/app/cli"
 	"github.com/shortlist-mt/shortlist/internal/app/filter"
 	"github.com/shortlist-mt/shortlist/internal/app/rerank"
@@ -36,6 +37,6 @@ func main() {
 		if err := adjustments.Apply(ws); err != nil {
 			return err
 		}
-		return loop.Run(rerank.ByWeights(cmd, ws, *top))
+		return loop.Run(weighted.Stages(cmd, ws, *top))
 	})
 }

@@ -6,8 +6,7 @@ import (
 
 	"github.com/shortlist-mt/shortlist/internal/app/cli"
 	"github.com/shortlist-mt/shortlist/internal/app/filter"
-	"github.com/shortlist-mt/shortlist/internal/app/rerank"
-	"github.com/shortlist-mt/shortlist/internal/app/testset"
+	"github.com/shortlist-mt/shortlist/mbr/internal/consensus"
 	"github.com/shortlist-mt/shortlist/pkg/metric"
 )
 
@@ -24,30 +23,28 @@ mbr --metric bleu dev.jsonl | tune --ref dev.ref > weights`,
 
 func main() {
 	cmd := cli.New(help)
-	var consensus rerank.Consensus
+	var ranking consensus.Ranking
 	var options metric.Options
 	name := cmd.Flags.String("metric", "chrf", "measure agreement by `METRIC`: chrf, bleu, or a sum of them")
-	cmd.Flags.BoolVar(&consensus.Pooled, "pooled", false, "score against pooled counts, in linear time")
-	cmd.Flags.Float64Var(&consensus.Scale, "scale", 1, "multiply the scores by `FACTOR` before the softmax; 0 weights all alike")
-	cmd.Flags.StringVar(&consensus.Name, "name", "MBR", "call the new feature `NAME`")
+	cmd.Flags.BoolVar(&ranking.Pooled, "pooled", false, "score against pooled counts, in linear time")
+	cmd.Flags.Float64Var(&ranking.Scale, "scale", 1,
+		"multiply the scores by `FACTOR` before the softmax; 0 weights all alike")
+	cmd.Flags.StringVar(&ranking.Name, "name", "MBR", "call the new feature `NAME`")
 	top := cmd.Top()
-	testset.TextFlags(cmd, &options)
+	cmd.Flags.StringVar(&options.Tokenize, "tokenize", "none", "split words as `none|13a|char|zh` before comparing")
+	cmd.Flags.BoolVar(&options.Lowercase, "lowercase", false, "ignore case")
 	loop := filter.New(cmd)
-	cmd.Run(func() (err error) {
-		if !(consensus.Scale >= 0) || math.IsInf(consensus.Scale, 0) {
+	cmd.Run(func() error {
+		if !(ranking.Scale >= 0) || math.IsInf(ranking.Scale, 0) {
 			return cli.Usagef("--scale must be a finite number, 0 or more")
 		}
-		if consensus.Name == "" {
+		if ranking.Name == "" {
 			return cli.Usagef("--name must not be empty")
 		}
-		options.References = [][]string{{"a"}} // or NIST would ask for some, before it could be refused
-		if consensus.Metric, err = metric.New(*name, options); err == nil {
-			_, err = metric.Consensus(consensus.Metric, nil, nil)
-		}
-		if err != nil {
+		if err := ranking.SetMetric(*name, options); err != nil {
 			return cli.Usagef("%w", err)
 		}
 		loop.Slow = true
-		return loop.Run(consensus.Stages(*top))
+		return loop.Run(ranking.Stages(*top))
 	})
 }

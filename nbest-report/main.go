@@ -23,9 +23,11 @@ func main() {
 	var page report.Report
 	var pair report.Pair
 	cmd.Flags.StringVar(&page.Title, "title", "Shortlist report", "head the page with `TEXT`")
-	cmd.Flags.StringVar(&pair.System, "system", "", "show the sentences that changed most in the hypotheses of `[LABEL=]FILE`")
+	cmd.Flags.StringVar(&pair.System, "system", "",
+		"show the sentences that changed most in the hypotheses of `[LABEL=]FILE`")
 	cmd.Flags.StringVar(&pair.Baseline, "baseline", "", "compare --system with the hypotheses of `[LABEL=]FILE`")
-	cmd.Flags.StringVar(&pair.Source, "source", "", "show the source sentences in `FILE` (default: those of the records)")
+	cmd.Flags.StringVar(&pair.Source, "source", "",
+		"show the source sentences in `FILE` (default: those of the records)")
 	metric := cmd.Flags.String("metric", "bleu", "measure the change in a sentence by `METRIC`")
 	cmd.Flags.IntVar(&pair.Sentences, "sentences", 10, "show `N` of the sentences that gained, and N that lost")
 	cmd.Flags.StringVar(&page.Prediction, "name", "QE", "take qe-score's prediction from the feature `NAME`")

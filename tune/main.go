@@ -8,6 +8,7 @@ import (
 	"github.com/shortlist-mt/shortlist/internal/app/cli"
 	"github.com/shortlist-mt/shortlist/internal/app/rerank"
 	"github.com/shortlist-mt/shortlist/internal/app/testset"
+	"github.com/shortlist-mt/shortlist/tune/internal/job"
 )
 
 var help = cli.Help{
@@ -25,29 +26,34 @@ const maxStarts = 10_000
 
 func main() {
 	cmd := cli.New(help)
-	j := &job{cmd: cmd}
+	var settings job.Settings
+	options := &settings.Options
 	flags := cmd.Flags
-	flags.StringVar(&j.objective, "objective", "bleu", "tune for `METRIC`: bleu, nist, meteor, chrf, ter, wer, cer, or a sum such as bleu+4*nist")
-	flags.StringVar(&j.init, "init", "", "start from the weights in `FILE`, tune's own or a moses.ini (default: DecoderScore = 1)")
-	flags.StringSliceVar(&j.options.Fix, "fix", nil, "keep the starting weights of the features `NAMES`")
-	flags.StringSliceVar(&j.options.Drop, "drop", nil, "give the features `NAMES` the weight 0")
-	j.adjustments = rerank.NewWeightFlags(cmd)
-	flags.StringVar(&j.options.Method, "method", "smooth", "climb a smoothed score, or seek the peak as the paper or Moses does: `smooth|simplex|mert`")
-	flags.IntVar(&j.options.Starts, "starts", 20, "run `N` searches")
-	flags.StringVar(&j.to, "to", "json", "write the weights as `json|moses`")
+	flags.StringVar(&settings.Objective, "objective", "bleu",
+		"tune for `METRIC`: bleu, nist, meteor, chrf, ter, wer, cer, or a sum such as bleu+4*nist")
+	flags.StringVar(&settings.Init, "init", "",
+		"start from the weights in `FILE`, tune's own or a moses.ini (default: DecoderScore = 1)")
+	flags.StringSliceVar(&options.Fix, "fix", nil, "keep the starting weights of the features `NAMES`")
+	flags.StringSliceVar(&options.Drop, "drop", nil, "give the features `NAMES` the weight 0")
+	settings.Adjustments = rerank.NewWeightFlags(cmd)
+	flags.StringVar(&options.Method, "method", "smooth",
+		"climb a smoothed score, or seek the peak as the paper or Moses does: `smooth|simplex|mert`")
+	flags.IntVar(&options.Starts, "starts", 20, "run `N` searches")
+	to := flags.String("to", "json", "write the weights as `json|moses`")
 	seed := cmd.Seed()
-	j.set = testset.New(cmd)
+	set := testset.New(cmd)
 	cmd.Run(func() error {
 		switch {
-		case !slices.Contains([]string{"smooth", "simplex", "mert"}, j.options.Method):
-			return cli.Usagef("--method must be smooth, simplex or mert, not %q", j.options.Method)
-		case j.options.Starts < 1 || j.options.Starts > maxStarts:
+		case !slices.Contains([]string{"smooth", "simplex", "mert"}, options.Method):
+			return cli.Usagef("--method must be smooth, simplex or mert, not %q", options.Method)
+		case options.Starts < 1 || options.Starts > maxStarts:
 			return cli.Usagef("--starts must be from 1 to %d", maxStarts)
-		case j.to != "json" && j.to != "moses":
-			return cli.Usagef("--to must be json or moses, not %q", j.to)
+		case *to != "json" && *to != "moses":
+			return cli.Usagef("--to must be json or moses, not %q", *to)
 		}
-		j.options.Seed = *seed
+		options.Seed = *seed
+		options.ForMoses = *to == "moses"
 		debug.SetGCPercent(25) // the lists are most of the memory, and quick to scan
-		return j.run()
+		return job.Run(cmd, set, settings)
 	})
 }

@@ -1,17 +1,16 @@
-// Package rerank is what combine and mbr share: writing each list in the order
-// of new totals.
+// Package rerank is what combine shares with its neighbours: with mbr, writing
+// each list in the order of new totals; with tune, the flags that adjust weights.
 package rerank
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/shortlist-mt/shortlist/pkg/record"
 )
 
-// A ranker keeps its memory from list to list.
-type ranker struct {
+// A Ranker writes lists best first. It keeps its memory from list to list.
+type Ranker struct {
 	order []ranked
 }
 
@@ -20,9 +19,9 @@ type ranked struct {
 	index int
 }
 
-// append appends the first top records by Total, or all if top is 0, as JSON
+// Append appends the first top records by Total, or all if top is 0, as JSON
 // Lines. Ties keep their order.
-func (r *ranker) append(dst []byte, list []record.Record, top int) []byte {
+func (r *Ranker) Append(dst []byte, list []record.Record, top int) []byte {
 	r.order = r.order[:0]
 	for i := range list {
 		r.order = append(r.order, ranked{list[i].Total.Float(), i})
@@ -37,15 +36,4 @@ func (r *ranker) append(dst []byte, list []record.Record, top int) []byte {
 		dst = list[next.index].AppendJSON(dst)
 	}
 	return dst
-}
-
-// tidy returns a finite sum to about 13 digits. The rest is rounding error,
-// which would clutter the output and break ties.
-func tidy(sum float64) record.Number {
-	_, exponent := math.Frexp(sum)
-	if decimals := 13 - exponent*3/10; decimals > 0 && decimals <= 22 { // larger powers of ten are not exact
-		scale := math.Pow10(decimals)
-		sum = math.Round(sum*scale) / scale
-	}
-	return record.NewNumber(sum)
 }

@@ -39,7 +39,8 @@ func (r *reading) matchKeys(lists []List) error {
 	return r.checkLines()
 }
 
-var errMixedIDs = errors.New("some ids are numbers and some are keys; use one kind, with --keys if plain text starts with keys")
+var errMixedIDs = errors.New("some ids are numbers and some are keys; " +
+	"use one kind, with --keys if plain text starts with keys")
 
 // checkBothKeyed refuses keys on one side only.
 func (r *reading) checkBothKeyed() error {
@@ -81,9 +82,12 @@ var errNoKey = errors.New("the line does not end in (key), as those before it do
 
 // splitKeys reads the references anew, by the key that each line has.
 func (r *references) splitKeys() error {
-	r.sentences, r.keys, r.places = nil, []string{}, map[string]int{}
+	r.sentences = nil
+	r.keys = []string{}
+	r.places = map[string]int{}
 	for _, file := range r.files {
-		seen, place := map[string]bool{}, signs.Of(file.lines).KeyPlace()
+		seen := map[string]bool{}
+		place := signs.Of(file.lines).KeyPlace()
 		for line, text := range file.lines {
 			key, words := place.Cut(text)
 			switch {

@@ -17,26 +17,31 @@ func (r *reading) checkCounts() error {
 		return errors.New(r.name + " is empty, so there is nothing to score")
 	}
 	longest := r.longest()
-	counts := fmt.Sprintf("the input has %s, but %s has %d", count(r.extent, "sentence"), longest.name, len(r.sentences))
+	counts := fmt.Sprintf("the input has %s, but %s has %d",
+		count(r.extent, "sentence"), longest.name, len(r.sentences))
 	if strings.Contains(longest.lines[0], "\r") {
 		counts += " (it has carriage returns, but only LF ends a line)"
 	}
 	switch {
 	case r.stray != nil && r.keys != nil:
-		return fmt.Errorf("%w (the input has %s, the references %d); %s", r.stray, count(r.extent, "key"), len(r.keys), keyedForm)
+		return fmt.Errorf("%w (the input has %s, the references %d); %s",
+			r.stray, count(r.extent, "key"), len(r.keys), keyedForm)
 	case r.stray != nil:
-		return fmt.Errorf("%w: %s; check that the files belong together, and that the ids start at 0", r.stray, counts)
+		return fmt.Errorf("%w: %s; check that the files belong together, and that the ids start at 0",
+			r.stray, counts)
 	case r.keys == nil && r.extent < len(r.sentences) && !r.missingAsEmpty:
-		return textio.LineErrorf(longest.name, r.extent+1, "the references go on after the last id: %s; %s", counts, missingRemedy)
+		return textio.LineErrorf(longest.name, r.extent+1,
+			"the references go on after the last id: %s; %s", counts, missingRemedy)
 	}
 	return nil
 }
 
 func (s *Set) warnOfBlanks() {
 	isBlank := func(references []string) bool { return len(references) == 0 }
-	if first := slices.IndexFunc(s.sentences, isBlank); first >= 0 {
-		s.cmd.Warnf("%s: every reference is blank for id %s, and perhaps others; all the words of such a hypothesis count as wrong",
-			s.files[0].name, s.ID(first))
+	first := slices.IndexFunc(s.sentences, isBlank)
+	if first >= 0 {
+		s.cmd.Warnf("%s: every reference is blank for id %s, and perhaps others; "+
+			"all the words of such a hypothesis count as wrong", s.files[0].name, s.ID(first))
 	}
 }
 

@@ -48,7 +48,8 @@ func (s *Set) Read(paths []string, depth int, use func(*List) error) error {
 	}
 	if !s.settled {
 		// A baseline must have the same sentences, blank references at the end included.
-		s.sentences, s.settled = reaching(s.sentences, len(r.seen)-1), true
+		s.sentences = reaching(s.sentences, len(r.seen)-1)
+		s.settled = true
 		s.warnOfBlanks()
 	}
 	return r.fillGaps()
@@ -97,7 +98,8 @@ func (r *reading) newStage() filter.Stage {
 	var lists []List
 	var measured bool
 	work := func(b *filter.Batch) error {
-		lists, measured = lists[:0], r.judged.Load()
+		lists = lists[:0]
+		measured = r.judged.Load()
 		return b.EachList(func(read *nbest.List) error {
 			list := List{List: *read, plain: b.PlainText}
 			list.Records = list.Records[:min(r.depth, len(list.Records))]
@@ -140,7 +142,8 @@ func (r *reading) hold(lists []List) error {
 
 // release measures the held lists and passes them on. The first are judged before that.
 func (r *reading) release() error {
-	lists, first := r.held, !r.judged.Load()
+	first := !r.judged.Load()
+	lists := r.held
 	r.held = nil
 	if first {
 		if err := r.matchKeys(lists); err != nil {

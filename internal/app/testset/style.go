@@ -31,7 +31,8 @@ func (s *Set) optionsFor(measure string) metric.Options {
 			options.Tokenize = "none"
 		}
 	}
-	if meteor := &options.Meteor; s.style.foreign && meteor.Language == "" && meteor.Stages == nil && meteor.WordNet == "" {
+	meteor := &options.Meteor
+	if s.style.foreign && meteor.Language == "" && meteor.Stages == nil && meteor.WordNet == "" {
 		meteor.Stages = []string{"exact"}
 	}
 	return options
@@ -51,7 +52,8 @@ func (r *reading) suitMetrics(hypotheses, references signs.Sample) error {
 	}
 	sameSettings := func(a, b *metric.Metric) bool { return a.Signature() == b.Signature() }
 	if r.settled && !slices.EqualFunc(metrics, r.Metrics, sameSettings) {
-		return fmt.Errorf("%s is not tokenised like the text that it is compared with; pass the raw one through tokenize", r.name)
+		return fmt.Errorf("%s is not tokenised like the text that it is compared with; "+
+			"pass the raw one through tokenize", r.name)
 	}
 	r.Metrics = metrics
 	return nil
@@ -69,7 +71,8 @@ func (s *Set) checkAlike(hypotheses, references signs.Sample) error {
 	if s.options.Tokenize == "" {
 		unspaced := max(hypotheses.Share(signs.Unspaced), references.Share(signs.Unspaced)) > 0.5
 		if unspaced && s.measures("bleu", "nist", "meteor", "ter", "wer") {
-			return errors.New("the text has no spaces between its words; use --tokenize zh for Chinese, or else --tokenize char")
+			return errors.New("the text has no spaces between its words; " +
+				"use --tokenize zh for Chinese, or else --tokenize char")
 		}
 		if tokenisedUnlike(hypotheses, references) && s.measures("ter", "wer", "cer") {
 			return fmt.Errorf("the %s are not tokenised like the hypotheses; pass the raw side through tokenize, "+
@@ -90,14 +93,16 @@ func (s *Set) checkMarks(hypotheses, references signs.Sample) error {
 		name        string
 		text, other signs.Sample
 	}{{"hypotheses", hypotheses, references}, {s.Role, references, hypotheses}} {
-		if columns := side.text.Columns(); columns > 1 {
+		columns := side.text.Columns()
+		if columns > 1 {
 			return fmt.Errorf("every line of the %s has %d columns between tabs; take out the text with cut -f, "+
 				"as in --ref <(cut -f1 FILE) --ref <(cut -f2 FILE), or use --keys if the first is a key, %s",
 				side.name, columns, remedy)
 		}
 		for _, mark := range signs.Marks {
 			if side.text.HasAlone(mark, side.other) {
-				return fmt.Errorf("only the %s have %s; pass them through %s, %s", side.name, mark.Name, mark.Remedy, remedy)
+				return fmt.Errorf("only the %s have %s; pass them through %s, %s",
+					side.name, mark.Name, mark.Remedy, remedy)
 			}
 		}
 	}
@@ -106,5 +111,6 @@ func (s *Set) checkMarks(hypotheses, references signs.Sample) error {
 
 // measures reports whether one of the named measures is in use, alone or in a sum.
 func (s *Set) measures(names ...string) bool {
-	return slices.ContainsFunc(s.Metrics, func(m *metric.Metric) bool { return slices.ContainsFunc(names, m.Uses) })
+	usesOne := func(m *metric.Metric) bool { return slices.ContainsFunc(names, m.Uses) }
+	return slices.ContainsFunc(s.Metrics, usesOne)
 }

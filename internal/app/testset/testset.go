@@ -1,5 +1,5 @@
-// Package testset is what bleu and tune share: references, the flags of the
-// metrics, and the pass that matches lists to references by id and measures them.
+// Package testset holds references, the flags of the metrics,
+// and the pass that matches lists to references by id and measures them.
 package testset
 
 import (
@@ -42,7 +42,8 @@ type Set struct {
 // New adds the flags for references and metrics to cmd.
 func New(cmd *cli.Command) *Set {
 	s := &Set{cmd: cmd, Role: "references"}
-	flags, meteor := cmd.Flags, &s.options.Meteor
+	flags := cmd.Flags
+	meteor := &s.options.Meteor
 	flags.StringArrayVar(&s.paths, "ref", nil,
 		"read references from `FILE`; repeat for several (default: ref, or ref0, ref1, ...)")
 	flags.BoolVar(&s.keysGiven, "keys", false,
@@ -55,17 +56,12 @@ func New(cmd *cli.Command) *Set {
 	flags.StringVar(&meteor.WordNet, "wordnet", "", "let METEOR match synonyms from the WordNet in `FOLDER`")
 	flags.StringVar(&meteor.Language, "language", "",
 		"stem for METEOR in the language `CODE` (default: en, unless the references are not English)")
-	flags.StringSliceVar(&meteor.Stages, "meteor-stages", nil, "run only these of METEOR's `STAGES`: exact,stem,synonym")
+	flags.StringSliceVar(&meteor.Stages, "meteor-stages", nil,
+		"run only these of METEOR's `STAGES`: exact,stem,synonym")
 	flags.Float64SliceVar(&meteor.Parameters, "meteor-parameters", nil, "set METEOR's `ALPHA,BETA,GAMMA`")
 	flags.Lookup("meteor-parameters").DefValue = "0.9,3,0.5"
 	s.loop = filter.New(cmd)
 	return s
-}
-
-// TextFlags adds the flags that say how text is prepared for a metric.
-func TextFlags(cmd *cli.Command, options *metric.Options) {
-	cmd.Flags.StringVar(&options.Tokenize, "tokenize", "none", "split words as `none|13a|char|zh` before comparing")
-	cmd.Flags.BoolVar(&options.Lowercase, "lowercase", false, "ignore case")
 }
 
 // Loop returns the loop that reads the input, for a program that can also run without references.
@@ -78,7 +74,8 @@ func (s *Set) Open(metrics ...string) (err error) {
 	}
 	s.names = metrics
 	if len(s.paths) == 0 {
-		if s.paths, err = defaultPaths(); err != nil {
+		s.paths, err = defaultPaths()
+		if err != nil {
 			return err
 		}
 	}
@@ -121,8 +118,8 @@ func defaultPaths() ([]string, error) {
 	for i := range numbered {
 		numbered[i] = "ref" + strconv.Itoa(i)
 		if !slices.Contains(found, numbered[i]) {
-			return nil, fmt.Errorf("this directory has %s, so it is not clear which are the references; name each with --ref",
-				strings.Join(found, " and "))
+			return nil, fmt.Errorf("this directory has %s, so it is not clear which are the references; "+
+				"name each with --ref", strings.Join(found, " and "))
 		}
 	}
 	return numbered, nil

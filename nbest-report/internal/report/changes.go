@@ -73,11 +73,13 @@ func (r *Report) Compare(set *testset.Set, pair Pair) error {
 	r.Changes = &changes{Baseline: before.label, System: after.label, Metric: m.Name(), Sentences: len(after.stats)}
 	gains, losses := r.Changes.measure(set, before, after)
 	rank := func(all []change) ranking {
-		slices.SortStableFunc(all, func(a, b change) int { return cmp.Compare(math.Abs(b.Effect), math.Abs(a.Effect)) })
+		slices.SortStableFunc(all, largerEffectFirst)
 		shown := all[:min(len(all), pair.Sentences)]
 		for k := range shown {
-			c, i := &shown[k], shown[k].sentence
-			c.ID, c.Source = set.ID(i).String(), cmp.Or(sources[i], after.sources[i], before.sources[i])
+			c := &shown[k]
+			i := c.sentence
+			c.ID = set.ID(i).String()
+			c.Source = cmp.Or(sources[i], after.sources[i], before.sources[i])
 			for _, reference := range set.References(i) {
 				c.References = append(c.References, textio.Trim(reference))
 			}
@@ -91,16 +93,20 @@ func (r *Report) Compare(set *testset.Set, pair Pair) error {
 	return nil
 }
 
+func largerEffectFirst(a, b change) int { return cmp.Compare(math.Abs(b.Effect), math.Abs(a.Effect)) }
+
 func (c *changes) measure(set *testset.Set, before, after *output) (gains, losses []change) {
 	m := set.Metrics[0]
-	sum, swapped := m.Sum(before.stats), make([]float64, m.Size())
+	sum := m.Sum(before.stats)
+	swapped := make([]float64, m.Size())
 	for i := range after.stats {
 		if before.texts[i] == after.texts[i] {
 			continue
 		}
 		c.Changed++
 		floats.Add(floats.SubTo(swapped, after.stats[i], before.stats[i]), sum)
-		switch effect := m.Score(swapped) - m.Score(sum); {
+		effect := m.Score(swapped) - m.Score(sum)
+		switch {
 		case m.Sign()*effect > 0:
 			gains = append(gains, change{sentence: i, Effect: effect})
 		case m.Sign()*effect < 0:
@@ -132,7 +138,8 @@ func readSources(set *testset.Set, path string, sentences int) ([]string, error)
 		return make([]string, sentences), nil
 	}
 	if _, numbered := set.ID(0).Line(); !numbered {
-		return nil, fmt.Errorf("%s: the ids are keys, so they do not say which line is whose; add the sources to the records with nbest-read --source", path)
+		return nil, fmt.Errorf("%s: the ids are keys, so they do not say which line is whose; "+
+			"add the sources to the records with nbest-read --source", path)
 	}
 	lines, err := textio.ReadSentences(path)
 	if err != nil {
@@ -142,7 +149,8 @@ func readSources(set *testset.Set, path string, sentences int) ([]string, error)
 		lines[i] = textio.Trim(lines[i])
 	}
 	if len(lines) < sentences || textio.Filled(lines) > sentences {
-		return nil, fmt.Errorf("%s has %d lines, but the references have %d; check that the files belong together", path, len(lines), sentences)
+		return nil, fmt.Errorf("%s has %d lines, but the references have %d; check that the files belong together",
+			path, len(lines), sentences)
 	}
 	return lines, nil
 }

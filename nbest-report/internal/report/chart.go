@@ -43,7 +43,8 @@ type tick struct {
 // newAxis covers the values with about five round steps.
 func newAxis(values []float64, start, end float64) axis {
 	low, high := slices.Min(values), slices.Max(values)
-	if size := max(-low, high); high-low <= max(size*1e-6, 1e-12) {
+	size := max(-low, high)
+	if high-low <= max(size*1e-6, 1e-12) {
 		low, high = low-max(1, size/10), high+max(1, size/10)
 	}
 	step := roundStep((high - low) / 5)
@@ -95,9 +96,11 @@ type line struct {
 func lineChart(lines []line, scale func(float64) float64) chart {
 	var xs, ys []float64
 	for i, l := range lines {
-		lines[i].Colour, lines[i].Dashed = i%colours, i/colours%2 == 1
+		lines[i].Colour = i % colours
+		lines[i].Dashed = i/colours%2 == 1
 		for _, p := range l.Points {
-			xs, ys = append(xs, p.X), append(ys, p.Y)
+			xs = append(xs, p.X)
+			ys = append(ys, p.Y)
 		}
 	}
 	slices.Sort(xs)
@@ -105,7 +108,8 @@ func lineChart(lines []line, scale func(float64) float64) chart {
 	c.X = axis{low: scale(xs[0]), high: max(scale(xs[len(xs)-1]), scale(xs[0]+1)), start: left + 12, end: right - 12}
 	const roomForLabel = 28
 	for _, x := range xs {
-		if at := c.X.At(scale(x)); c.X.Ticks == nil || at-c.X.Ticks[len(c.X.Ticks)-1].At >= roomForLabel {
+		at := c.X.At(scale(x))
+		if c.X.Ticks == nil || at-c.X.Ticks[len(c.X.Ticks)-1].At >= roomForLabel {
 			c.X.Ticks = append(c.X.Ticks, tick{at, strconv.FormatFloat(x, 'f', 0, 64)})
 		}
 	}

@@ -2,34 +2,28 @@ package report
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
 )
 
-func (r *Report) addOracle(label string, object []byte) error {
-	var row struct {
-		Metric string
-		Depth  int
-		Score  float64
-	}
-	if err := json.Unmarshal(object, &row); err != nil {
+func (r *Report) addOracle(label string, o *object) error {
+	metric := o.text("metric")
+	reached := point{X: float64(o.count("depth")), Y: o.number("score")}
+	if err := cmp.Or(o.err(), drawable(reached.Y)); err != nil {
 		return err
 	}
-	if row.Depth < 1 {
+	if reached.X < 1 {
 		return errors.New("the depth must be 1 or more")
 	}
-	if err := drawable(row.Score); err != nil {
-		return err
-	}
-	return extend(r.oracles.of(row.Metric).of(label), point{float64(row.Depth), row.Score}, label, "an oracle at this depth")
+	return extend(r.oracles.of(metric).of(label), reached, label, "an oracle at this depth")
 }
 
 // extend adds a point to a line, which must go on to the right.
 func extend(points *[]point, next point, label, what string) error {
-	if n := len(*points); n > 0 && (*points)[n-1].X >= next.X {
+	last := len(*points) - 1
+	if last >= 0 && (*points)[last].X >= next.X {
 		return errRepeated(label, what+" or beyond")
 	}
 	*points = append(*points, next)
@@ -44,7 +38,8 @@ func (r *Report) Oracles() (charts []chart) {
 			lines = append(lines, line{Label: l.Label, Points: l.Value, Figure: l.Value[len(l.Value)-1].Y})
 		}
 		c := lineChart(lines, math.Log)
-		c.Title, c.XTitle, c.YTitle = "Oracle by depth", "hypotheses to choose from", metricTitle(metric.Label)
+		c.Title = "Oracle by depth"
+		c.XTitle, c.YTitle = "hypotheses to choose from", metricTitle(metric.Label)
 		charts = append(charts, c)
 	}
 	return charts
@@ -53,25 +48,20 @@ func (r *Report) Oracles() (charts []chart) {
 // A curve is a log of training: each network's perplexity by epoch.
 type curve = group[[]point]
 
-func (r *Report) addEpoch(label string, object []byte) error {
-	var row struct {
-		Member, Order, Projection, Epoch int
-		Perplexity                       float64 `json:"perplexity_known"`
-	}
-	if err := json.Unmarshal(object, &row); err != nil {
+func (r *Report) addEpoch(label string, o *object) error {
+	network := fmt.Sprintf("%d (order %d, projection %d)", o.count("member"), o.count("order"), o.count("projection"))
+	reached := point{X: float64(o.count("epoch")), Y: o.number("perplexity_known")}
+	if err := cmp.Or(o.err(), drawable(reached.Y)); err != nil {
 		return err
 	}
-	if err := drawable(row.Perplexity); err != nil {
-		return err
-	}
-	network := fmt.Sprintf("%d (order %d, projection %d)", row.Member, row.Order, row.Projection)
-	return extend(r.curves.of(label).of(network), point{float64(row.Epoch), row.Perplexity}, label, "this epoch")
+	return extend(r.curves.of(label).of(network), reached, label, "this epoch")
 }
 
-// Training returns one chart of all the networks, or nil.
-func (r *Report) Training() *chart {
-	var lines []line
+// Trainings returns a chart for each log. Its networks share a vocabulary and a validation
+// text. Those of two logs may not, and then their perplexities cannot be compared.
+func (r *Report) Trainings() (charts []chart) {
 	for _, log := range r.curves {
+		var lines []line
 		for _, network := range log.Value {
 			lowest := slices.MinFunc(network.Value, func(a, b point) int { return cmp.Compare(a.Y, b.Y) })
 			l := line{Label: log.Label, Points: network.Value, Figure: lowest.Y}
@@ -80,11 +70,13 @@ func (r *Report) Training() *chart {
 			}
 			lines = append(lines, l)
 		}
+		c := lineChart(lines, func(epoch float64) float64 { return epoch })
+		c.Title = "Training"
+		if len(r.curves) > 1 {
+			c.Title += ": " + log.Label
+		}
+		c.XTitle, c.YTitle = "epoch", "validation perplexity, known words"
+		charts = append(charts, c)
 	}
-	if lines == nil {
-		return nil
-	}
-	c := lineChart(lines, func(epoch float64) float64 { return epoch })
-	c.Title, c.XTitle, c.YTitle = "Training", "epoch", "validation perplexity, known words"
-	return &c
+	return charts
 }

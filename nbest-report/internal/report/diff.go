@@ -40,7 +40,8 @@ func commonWords(a, b []string) (inA, inB []bool) {
 		switch {
 		case a[i] == b[k]:
 			inA[i], inB[k] = true, true
-			i, k = i+1, k+1
+			i++
+			k++
 		case longest[i+1][k] >= longest[i][k+1]:
 			i++
 		default:

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"encoding/json"
 	"fmt"
 	"math"
 
@@ -21,27 +20,33 @@ type accuracy struct {
 	Pearson, Baseline, P *float64
 }
 
-func (r *Report) addAccuracy(label string, object []byte) error {
+func (r *Report) addAccuracy(label string, o *object) error {
 	e := r.Estimators.of(label)
 	if e.summary != nil {
 		return errRepeated(label, "an MAE")
 	}
-	return json.Unmarshal(object, &e.summary)
+	e.summary = &accuracy{
+		MAE:      o.number("mae"),
+		RMSE:     o.number("rmse"),
+		Pearson:  o.optional("pearson"),
+		Baseline: o.optional("baseline"),
+		P:        o.optional("p"),
+	}
+	return o.err()
 }
 
-func (r *Report) addPrediction(label string, object []byte) error {
-	var row struct {
-		Label    float64
-		Features map[string]json.RawMessage
-	}
-	if err := json.Unmarshal(object, &row); err != nil {
+func (r *Report) addPrediction(label string, o *object) error {
+	truth := o.number("label")
+	feature := o.field("features").Field(r.Prediction)
+	if err := o.err(); err != nil {
 		return err
 	}
-	prediction, err := record.ParseNumber(string(row.Features[r.Prediction]))
+	prediction, err := record.ParseNumber(feature.Spelling())
 	if err != nil {
-		return fmt.Errorf("the record has no feature %s that is one number; give the prediction's name with --name", r.Prediction)
+		return fmt.Errorf("the record has no feature %s that is one number; give the prediction's name with --name",
+			r.Prediction)
 	}
-	if err := drawable(prediction.Float(), row.Label); err != nil {
+	if err := drawable(prediction.Float(), truth); err != nil {
 		return err
 	}
 	e := r.Estimators.of(label)
@@ -49,7 +54,8 @@ func (r *Report) addPrediction(label string, object []byte) error {
 		return errRepeated(label, "predictions")
 	}
 	e.file = len(r.Files)
-	e.predictions, e.labels = append(e.predictions, prediction.Float()), append(e.labels, row.Label)
+	e.predictions = append(e.predictions, prediction.Float())
+	e.labels = append(e.labels, truth)
 	return nil
 }
 
@@ -77,7 +83,8 @@ func (r *Report) Scatters() (charts []chart) {
 			continue
 		}
 		c := scatterChart(points)
-		c.Title, c.XTitle, c.YTitle = "Predicted against true: "+e.Label, "true label", "prediction"
+		c.Title = "Predicted against true: " + e.Label
+		c.XTitle, c.YTitle = "true label", "prediction"
 		if len(c.Scatter) < len(points) {
 			c.XTitle += fmt.Sprintf(" (%d of the %d sentences)", len(c.Scatter), len(points))
 		}

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 )
@@ -11,19 +10,28 @@ type perplexity struct {
 	Model       string
 	Words, OOV  int
 	Perplexity  float64
-	Known       float64 `json:"perplexity_known"`
-	CommonWords int     `json:"words_common"`
-	Common      float64 `json:"perplexity_common"`
+	Known       float64
+	CommonWords int
+	Common      float64
 }
 
 // addPerplexity takes rows with equally many words to be of one text, and so to be there for comparison.
-func (r *Report) addPerplexity(label string, object []byte) error {
-	p := &perplexity{}
-	if err := json.Unmarshal(object, p); err != nil {
+func (r *Report) addPerplexity(label string, o *object) error {
+	p := &perplexity{
+		Model:       o.text("model"),
+		Words:       o.count("words"),
+		OOV:         o.count("oov"),
+		Perplexity:  o.number("perplexity"),
+		Known:       o.number("perplexity_known"),
+		CommonWords: o.count("words_common"),
+		Common:      o.number("perplexity_common"),
+	}
+	if err := o.err(); err != nil {
 		return err
 	}
 	if p.CommonWords == 0 {
-		p.CommonWords, p.Common = p.Words-p.OOV, p.Known
+		p.CommonWords = p.Words - p.OOV
+		p.Common = p.Known
 	}
 	label = r.perplexityLabel(label, p.Model)
 	for _, other := range r.Perplexities {
@@ -45,7 +53,7 @@ func (r *Report) perplexityLabel(file, model string) string {
 	switch {
 	case model == "":
 		return file
-	case slices.ContainsFunc(r.Perplexities, func(row *labelled[*perplexity]) bool { return row.Label == model }):
+	case r.Perplexities.has(model):
 		return model + " (" + file + ")"
 	}
 	return model

@@ -1,10 +1,8 @@
 package report
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,10 +17,11 @@ const expected = "expected the JSON of bleu, tune, nnlm-train --log, a scorer's 
 // kinds tells each program's output by the fields that it always has. The first that fits is taken.
 var kinds = []struct {
 	fields []string
-	add    func(r *Report, label string, object []byte) error
+	add    func(r *Report, label string, o *object) error
 }{
 	{[]string{"id", "text", "label"}, (*Report).addPrediction},
-	{[]string{"id", "text"}, refuse("these records have no label; give hypotheses to --system, and predictions as qe-score --labels --per-sentence writes them")},
+	{[]string{"id", "text"}, refuse("these records have no label; give hypotheses to --system, " +
+		"and predictions as qe-score --labels --per-sentence writes them")},
 	{[]string{"id", "metric"}, refuse("these are scores of single sentences; run bleu without --per-sentence")},
 	{[]string{"metric", "score", "depth"}, (*Report).addOracle},
 	{[]string{"metric", "score"}, (*Report).addScore},
@@ -32,8 +31,8 @@ var kinds = []struct {
 	{[]string{"mae", "rmse"}, (*Report).addAccuracy},
 }
 
-func refuse(message string) func(*Report, string, []byte) error {
-	return func(*Report, string, []byte) error { return errors.New(message) }
+func refuse(message string) func(*Report, string, *object) error {
+	return func(*Report, string, *object) error { return errors.New(message) }
 }
 
 // Read adds the contents of a file, named as [LABEL=]FILE.
@@ -45,40 +44,35 @@ func (r *Report) Read(argument string) error {
 	}
 	defer in.Close()
 	r.Files = append(r.Files, in.Name)
-	decoder := json.NewDecoder(&lineFeed{in: in})
-	for count := 0; ; count++ {
-		var object json.RawMessage
-		switch err := decoder.Decode(&object); {
-		case in.Err() != nil:
-			return in.Err()
-		case err == io.EOF && count == 0:
-			return fmt.Errorf("%s is empty; %s", in.Name, expected)
-		case err == io.EOF:
-			return nil
-		case err != nil:
-			return in.Errorf("%v; %s", err, expected)
+	empty := true
+	err = eachObject(in, func(text string, line int) error {
+		empty = false
+		o := r.parse(text)
+		if err := r.parser.Err(); err != nil {
+			return textio.LineErrorf(in.Name, line+r.parser.Line()-1, "%w; %s", err, expected)
 		}
-		if err := r.add(label, object); err != nil {
+		if err := r.add(label, o); err != nil {
 			return in.Errorf("%w", err)
 		}
+		return nil
+	})
+	if err == nil && empty {
+		return fmt.Errorf("%s is empty; %s", in.Name, expected)
 	}
+	return err
 }
 
-func (r *Report) add(label string, object []byte) error {
-	var fields map[string]json.RawMessage
-	if json.Unmarshal(object, &fields) != nil {
-		return errors.New("this is not a JSON object; " + expected)
-	}
-	absent := func(name string) bool { return fields[name] == nil || string(fields[name]) == "null" }
+func (r *Report) parse(text string) *object {
+	o := &object{Value: r.parser.Parse(text), source: text, parser: &r.parser}
+	o.Check()
+	return o
+}
+
+func (r *Report) add(label string, o *object) error {
 	for _, kind := range kinds {
-		if slices.ContainsFunc(kind.fields, absent) {
-			continue
+		if !slices.ContainsFunc(kind.fields, o.lacks) {
+			return kind.add(r, label, o)
 		}
-		err := kind.add(r, label, object)
-		if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-			return fmt.Errorf("the field %s cannot be this %s; %s", strings.ToLower(mismatch.Field), mismatch.Value, expected)
-		}
-		return err
 	}
 	return errors.New("these are not the fields of any result; " + expected)
 }
@@ -98,7 +92,8 @@ func splitLabel(argument string) (label, path string) {
 		}
 	}
 	label = textio.PlainName(argument)
-	if stem := strings.TrimSuffix(label, filepath.Ext(label)); stem != "" {
+	stem := strings.TrimSuffix(label, filepath.Ext(label))
+	if stem != "" {
 		label = stem
 	}
 	return label, argument
@@ -106,23 +101,4 @@ func splitLabel(argument string) (label, path string) {
 
 func errRepeated(label, what string) error {
 	return fmt.Errorf("%q already has %s; tell the files apart as LABEL=FILE", label, what)
-}
-
-// A lineFeed gives a decoder one line at a time, so that the reader's line is
-// where an object ends, even after jq has spread it over several.
-type lineFeed struct {
-	in   *textio.Reader
-	rest string
-}
-
-func (f *lineFeed) Read(p []byte) (int, error) {
-	if f.rest == "" {
-		if !f.in.Scan() {
-			return 0, io.EOF
-		}
-		f.rest = f.in.Text() + "\n"
-	}
-	n := copy(p, f.rest)
-	f.rest = f.rest[n:]
-	return n, nil
 }

@@ -9,7 +9,10 @@ import (
 	"html/template"
 	"io"
 	"math"
+	"slices"
 	"strings"
+
+	"github.com/shortlist-mt/shortlist/internal/text/jsontext"
 )
 
 //go:embed page.html style.css
@@ -29,6 +32,8 @@ type Report struct {
 	systems group[system]
 	oracles group[group[[]point]] // by metric, then by label
 	curves  group[curve]
+
+	parser jsontext.Parser
 }
 
 // A group keeps a value for each label, in the order in which the labels came.
@@ -37,6 +42,10 @@ type group[T any] []*labelled[T]
 type labelled[T any] struct {
 	Label string
 	Value T
+}
+
+func (g group[T]) has(label string) bool {
+	return slices.ContainsFunc(g, func(member *labelled[T]) bool { return member.Label == label })
 }
 
 // of returns the label's value, which starts as zero.

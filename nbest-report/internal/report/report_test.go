@@ -28,7 +28,8 @@ func TestDifferencesAreFewest(t *testing.T) {
 	}
 	split := func(spans []span) (all, common []string) {
 		for _, s := range spans {
-			if all = append(all, strings.Fields(s.Text)...); !s.Differs {
+			all = append(all, strings.Fields(s.Text)...)
+			if !s.Differs {
 				common = append(common, strings.Fields(s.Text)...)
 			}
 		}
@@ -40,7 +41,8 @@ func TestDifferencesAreFewest(t *testing.T) {
 		removed, added := markDifferences(strings.Join(a, " "), strings.Join(b, " "))
 		allA, commonA := split(removed)
 		allB, commonB := split(added)
-		if !slices.Equal(allA, a) || !slices.Equal(allB, b) || !slices.Equal(commonA, commonB) || len(commonA) != longest(a, b) {
+		keepsAll := slices.Equal(allA, a) && slices.Equal(allB, b)
+		if !keepsAll || !slices.Equal(commonA, commonB) || len(commonA) != longest(a, b) {
 			t.Fatalf("got %v and %v", removed, added)
 		}
 	})
@@ -50,11 +52,13 @@ func TestAxisCoversItsValues(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		values := rapid.SliceOfN(rapid.Float64Range(-1e9, 1e9), 1, 3).Draw(t, "values")
 		a := newAxis(values, 0, 100)
-		if n := len(a.Ticks); n < 3 || n > 8 || a.Ticks[0].At != 0 || a.Ticks[n-1].At != 100 {
+		n := len(a.Ticks)
+		if n < 3 || n > 8 || a.Ticks[0].At != 0 || a.Ticks[n-1].At != 100 {
 			t.Fatalf("ticks %v", a.Ticks)
 		}
 		for _, value := range values {
-			if at := a.At(value); !(at >= 0 && at <= 100) {
+			at := a.At(value)
+			if !(at >= 0 && at <= 100) {
 				t.Fatalf("%g is at %g", value, at)
 			}
 		}
@@ -64,7 +68,7 @@ func TestAxisCoversItsValues(t *testing.T) {
 // Equal, huge and tiny numbers are refused, or drawn at finite places.
 func TestChartsAreFinite(t *testing.T) {
 	number := rapid.SampledFrom([]float64{0, 1, -1, 5e-324, 1e-300, 1e15, 1e100, -1e100, 1.7e308, -1.7e308})
-	whole := rapid.SampledFrom([]int{1, 2, 1 << 53, 1<<63 - 1})
+	whole := rapid.SampledFrom([]int{1, 2, 1<<53 - 2, 1<<53 - 1, 1<<63 - 1})
 	rapid.Check(t, func(t *rapid.T) {
 		r := Report{Prediction: "QE"}
 		for range rapid.IntRange(1, 3).Draw(t, "rows") {
@@ -76,14 +80,15 @@ func TestChartsAreFinite(t *testing.T) {
 				fmt.Sprintf(`{"metric":"bleu","score":1,"baseline":1,"p":1,"difference":%g,"interval":[%g,%g],`+
 					`"score_interval":[1,1]}`, y, x, y),
 			} {
-				_ = r.add("label", []byte(object)) // what is refused must leave no trace
+				_ = r.add("label", r.parse(object)) // what is refused must leave no trace
 			}
 		}
 		var page strings.Builder
 		if err := r.Write(&page, ""); err != nil {
 			t.Fatal(err)
 		}
-		if bad := regexp.MustCompile(`.*(NaN|Inf\b).*`).FindString(page.String()); bad != "" {
+		bad := regexp.MustCompile(`.*(NaN|Inf\b).*`).FindString(page.String())
+		if bad != "" {
 			t.Fatal(bad)
 		}
 	})
@@ -98,7 +103,8 @@ func FuzzResults(f *testing.F) {
 	f.Add(`{"id":0,"text":"","features":{"QE":1},"label":1}`)
 	f.Fuzz(func(t *testing.T, object string) {
 		r := Report{Prediction: "QE"}
-		if r.add("label", []byte(object)) == nil {
+		o := r.parse(object)
+		if r.parser.Err() == nil && r.add("label", o) == nil {
 			if err := r.Write(io.Discard, ""); err != nil {
 				t.Fatal(err)
 			}

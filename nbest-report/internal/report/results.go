@@ -77,9 +77,12 @@ func (r *Report) Results() *results {
 			row.Cells[s.column] = cell{s, r.isBest(s)}
 			t.Signatures = appendNew(t.Signatures, s.Signature)
 		}
-		if s := row.Cells[0].Score; s != nil && s.Baseline != nil {
-			row.First, row.Against = s, r.baselineOf(s, system.Value)
-			t.Baselines, extent = appendNew(t.Baselines, row.Against), append(extent, s.Interval...)
+		first := row.Cells[0].Score
+		if first != nil && first.Baseline != nil {
+			row.First = first
+			row.Against = r.baselineOf(first, system.Value)
+			t.Baselines = appendNew(t.Baselines, row.Against)
+			extent = append(extent, first.Interval...)
 		}
 		t.Rows = append(t.Rows, row)
 	}

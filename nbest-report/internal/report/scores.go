@@ -1,10 +1,8 @@
 package report
 
 import (
-	"encoding/json"
 	"errors"
 	"regexp"
-	"slices"
 
 	"github.com/shortlist-mt/shortlist/pkg/metric"
 )
@@ -18,7 +16,7 @@ type score struct {
 	Baseline          *float64
 	Difference, P     float64
 	Interval          []float64
-	ScoreInterval     []float64 `json:"score_interval"`
+	ScoreInterval     []float64
 	Better, Worse     float64
 
 	sign   float64 // -1 for an error rate
@@ -29,30 +27,44 @@ type score struct {
 type system []*score
 
 func (s system) by(metric string) *score {
-	if i := slices.IndexFunc(s, func(x *score) bool { return x.Metric == metric }); i >= 0 {
-		return s[i]
+	for _, score := range s {
+		if score.Metric == metric {
+			return score
+		}
 	}
 	return nil
 }
 
 var resampling = regexp.MustCompile(`\|(bs|seed):\d+`)
 
-func (r *Report) addScore(label string, object []byte) error {
-	s := &score{P: -1}
-	if err := json.Unmarshal(object, s); err != nil {
+func (r *Report) addScore(label string, o *object) error {
+	s := &score{
+		Metric:        o.text("metric"),
+		Signature:     resampling.ReplaceAllString(o.text("signature"), ""),
+		Score:         o.number("score"),
+		Baseline:      o.optional("baseline"),
+		Difference:    o.number("difference"),
+		P:             o.number("p"),
+		Interval:      numbers(o.field("interval")),
+		ScoreInterval: numbers(o.field("score_interval")),
+		Better:        o.number("better"),
+		Worse:         o.number("worse"),
+	}
+	if err := o.err(); err != nil {
 		return err
 	}
 	m, err := metric.New(s.Metric, metric.Options{References: [][]string{{"any"}}})
 	if err != nil {
 		return err
 	}
-	if s.Baseline != nil && (len(s.Interval) != 2 || len(s.ScoreInterval) != 2 || s.P < 0) {
-		return errors.New("a score with a baseline needs p, interval and score_interval, as bleu --baseline writes them")
+	if s.Baseline != nil && (len(s.Interval) != 2 || len(s.ScoreInterval) != 2 || o.lacks("p") || s.P < 0) {
+		return errors.New("a score with a baseline needs p, interval and score_interval, " +
+			"as bleu --baseline writes them")
 	}
 	if err := drawable(append(s.Interval, s.Difference)...); err != nil {
 		return err
 	}
-	s.sign, s.Signature = m.Sign(), resampling.ReplaceAllString(s.Signature, "")
+	s.sign = m.Sign()
 	scores := r.systems.of(label)
 	if scores.by(s.Metric) != nil {
 		return errRepeated(label, "a score for "+s.Metric)

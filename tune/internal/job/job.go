@@ -1,4 +1,5 @@
-package main
+// Package job takes the lists of a test set through package tune, and writes the weights.
+package job
 
 import (
 	"errors"
@@ -14,13 +15,24 @@ import (
 	"github.com/shortlist-mt/shortlist/pkg/weights"
 )
 
-// A job takes the lists from the test set to package tune.
+// Settings are what tune's flags say.
+type Settings struct {
+	Options     tune.Options
+	Adjustments *rerank.WeightFlags
+	Objective   string // the name of the metric
+	Init        string // the file of starting weights, or ""
+}
+
+// Run tunes on the command's input, and writes the weights to its output.
+func Run(cmd *cli.Command, set *testset.Set, settings Settings) error {
+	j := &job{Settings: settings, cmd: cmd, set: set}
+	return j.run()
+}
+
 type job struct {
-	cmd                 *cli.Command
-	set                 *testset.Set
-	adjustments         *rerank.WeightFlags
-	options             tune.Options
-	objective, init, to string
+	Settings
+	cmd *cli.Command
+	set *testset.Set
 
 	problem               *tune.Problem
 	progress              *cli.Progress
@@ -31,16 +43,16 @@ type job struct {
 
 func (j *job) run() error {
 	const progressSteps = 1000
-	j.options.Progress = func(share float64) { j.progress.Set(int64(share * progressSteps)) }
+	j.Options.Progress = func(share float64) { j.progress.Set(int64(share * progressSteps)) }
 	// Marian's scores of each word are in extra, so there is nothing to drop.
-	j.options.Drop = slices.DeleteFunc(j.options.Drop, func(name string) bool { return name == "WordScores" })
+	j.Options.Drop = slices.DeleteFunc(j.Options.Drop, func(name string) bool { return name == "WordScores" })
 	if err := j.loadStart(); err != nil {
 		return err
 	}
 	if err := j.checkForm(); err != nil {
 		return err
 	}
-	if err := j.set.Open(j.objective); err != nil {
+	if err := j.set.Open(j.Objective); err != nil {
 		return err
 	}
 	if err := j.set.Read(j.cmd.Inputs(), math.MaxInt, j.add); err != nil {
@@ -58,24 +70,26 @@ func (j *job) run() error {
 	if err != nil {
 		return cli.Usagef("%w", err)
 	}
-	if err := j.adjustments.Apply(result.Weights); err != nil {
+	if err := j.Adjustments.Apply(result.Weights); err != nil {
 		return err
 	}
 	return j.report(result)
 }
 
 func (j *job) loadStart() (err error) {
-	if j.options.Normalize, err = j.adjustments.Powers(); err != nil || j.init == "" {
+	j.Options.Normalize, err = j.Adjustments.Powers()
+	if err != nil || j.Init == "" {
 		return err
 	}
-	if !strings.Contains(textio.PlainName(j.init), ".ini") { // which holds more than weights
-		j.cmd.MayReplace(j.init)
+	if !strings.Contains(textio.PlainName(j.Init), ".ini") { // which holds more than weights
+		j.cmd.MayReplace(j.Init)
 	}
-	if j.options.Start, err = weights.Load(j.init); err != nil {
+	j.Options.Start, err = weights.Load(j.Init)
+	if err != nil {
 		return err
 	}
-	for _, name := range j.adjustments.Sparse {
-		if w := j.options.Start.Find(name); w != nil {
+	for _, name := range j.Adjustments.Sparse {
+		if w := j.Options.Start.Find(name); w != nil {
 			w.Sparse = true
 		}
 	}
@@ -84,13 +98,12 @@ func (j *job) loadStart() (err error) {
 
 // checkForm refuses, before any list is read, what would give weights that Moses cannot decode with.
 func (j *job) checkForm() error {
-	j.options.ForMoses = j.to == "moses"
-	start := j.options.Start
+	start := j.Options.Start
 	dividesByLength := func(w weights.Weight) bool { return w.LengthPower != 0 }
 	switch {
-	case !j.options.ForMoses:
+	case !j.Options.ForMoses:
 		return nil
-	case len(j.options.Normalize) > 0 || slices.ContainsFunc(start, dividesByLength):
+	case len(j.Options.Normalize) > 0 || slices.ContainsFunc(start, dividesByLength):
 		return cli.Usagef("Moses' form cannot say that a feature is divided by the length; use --to json")
 	case start == nil || start.Find(weights.DecoderScore) != nil || start.Find(weights.WordCount) != nil:
 		return errors.New("there is no DecoderScore or WordCount in Moses; start from its own weights " +
@@ -102,11 +115,13 @@ func (j *job) checkForm() error {
 func (j *job) add(list *testset.List) (err error) {
 	if j.problem == nil { // the metric is not final until the first id has been read
 		j.firstFile, j.firstLine = list.Place()
-		if j.problem, err = tune.NewProblem(j.set.Metrics[0], j.options); err != nil {
+		j.problem, err = tune.NewProblem(j.set.Metrics[0], j.Options)
+		if err != nil {
 			return cli.Usagef("%w", err)
 		}
 	}
-	j.sentences, j.hypotheses = j.sentences+1, j.hypotheses+len(list.Records)
+	j.sentences++
+	j.hypotheses += len(list.Records)
 	err = j.problem.Add(list.Records, list.Stats[0])
 	if fault, ok := errors.AsType[*tune.RecordError](err); ok {
 		return list.Errorf(fault.Index, "%w", fault.Err)

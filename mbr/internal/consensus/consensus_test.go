@@ -1,4 +1,4 @@
-package rerank
+package consensus
 
 import (
 	"math"
@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/shortlist-mt/shortlist/internal/test/approx"
 )
 
 var extremes = []float64{0, math.SmallestNonzeroFloat64, 1e-300, 1e-9, 0.3, 1, 1e9, 1e300, math.MaxFloat64}
@@ -19,19 +21,10 @@ func TestSoftmaxOfExtremeScoresIsADistribution(t *testing.T) {
 			scores[i] = math.Copysign(extremes[random.IntN(len(extremes))], random.NormFloat64())
 		}
 		scale := extremes[random.IntN(len(extremes))]
-		chances := softmax(slices.Clone(scores), scale)
-		if !(math.Abs(floats.Sum(chances)-1) < 1e-12) || chances[floats.MaxIdx(scores)] != floats.Max(chances) {
-			t.Fatalf("%v at the scale %v give %v", scores, scale, chances)
-		}
-	}
-}
-
-func TestTidyKeepsExtremeTotals(t *testing.T) {
-	for _, size := range extremes {
-		for _, sum := range []float64{size, -size} {
-			if got := tidy(sum).Float(); !(math.Abs(got-sum) <= 1e-12*size) {
-				t.Errorf("%v became %v", sum, got)
-			}
+		probabilities := softmax(slices.Clone(scores), scale)
+		keepsBest := probabilities[floats.MaxIdx(scores)] == floats.Max(probabilities)
+		if !approx.Equal(floats.Sum(probabilities), 1, 1e-12) || !keepsBest {
+			t.Fatalf("%v at the scale %v give %v", scores, scale, probabilities)
 		}
 	}
 }

@@ -1,4 +1,5 @@
-package main
+// Package summary lays out scores as the rows that bleu prints.
+package summary
 
 import (
 	"fmt"
@@ -10,28 +11,42 @@ import (
 	"github.com/shortlist-mt/shortlist/pkg/metric"
 )
 
-// A report lays out scores as the rows of a summary.
-type report struct {
+// A Report holds the statistics of a system, and perhaps of its baseline.
+type Report struct {
+	Table      bool // the rows are for a person to read
+	SacreBLEUP bool // give the p of sacreBLEU's test
+
 	set              *testset.Set
 	system, baseline [][][]float64 // by metric and sentence; baseline may be nil
-	table            bool
-	sacreBLEUP       bool
 }
 
-func (r *report) corpus(resamples int, seed uint64) (rows []cli.Row) {
+// Read measures the first depth hypotheses of each list in the files, and the baseline's file unless that is "".
+func (r *Report) Read(set *testset.Set, paths []string, depth int, baseline string) (err error) {
+	r.set = set
+	r.system, err = set.ReadAll(paths, depth)
+	if err != nil || baseline == "" {
+		return err
+	}
+	r.baseline, err = set.ReadAll([]string{baseline}, 1)
+	return err
+}
+
+// Corpus returns a row for each metric. A baseline is compared by the paired bootstrap.
+func (r *Report) Corpus(resamples int, seed uint64) (rows []cli.Row) {
 	for k, m := range r.set.Metrics {
-		sum, signature := m.Sum(r.system[k]), m.Signature()
+		sum := m.Sum(r.system[k])
+		signature := m.Signature()
 		row := cli.Row{}.With("metric", m.Name()).With("score", testset.Rounded(m.Score(sum)))
 		if r.baseline != nil {
 			c := metric.Compare(m, r.system[k], r.baseline[k], resamples, seed)
 			signature += fmt.Sprintf("|bs:%d|seed:%d", resamples, seed)
-			if r.sacreBLEUP {
+			if r.SacreBLEUP {
 				c.P = c.SacreBLEUP
 				signature += "|p:sacrebleu"
 			}
 			row = append(row, comparison(c)...)
 		}
-		if !r.table || r.baseline == nil { // a table of both is too wide to read
+		if !r.Table || r.baseline == nil { // a table of both is too wide to read
 			row = append(row, r.details(m.Details(sum))...)
 		}
 		rows = append(rows, row.With("signature", signature))
@@ -43,15 +58,21 @@ func comparison(c metric.Comparison) cli.Row {
 	percent := func(sentences int) float64 {
 		return testset.Rounded(100 * float64(sentences) / float64(c.Better+c.Worse+c.Same))
 	}
-	row := cli.Row{}.With("baseline", testset.Rounded(c.Baseline)).With("difference", testset.Rounded(c.Score-c.Baseline)).
-		With("interval", testset.AllRounded(c.DifferenceInterval[:]))
-	row = append(row, cli.Field{Name: "p", Value: math.Round(c.P*1e6) / 1e6, Text: fmt.Sprintf("%.3f", max(c.P, 0.001))})
-	return row.With("better", percent(c.Better)).With("worse", percent(c.Worse)).With("same", percent(c.Same)).
-		With("score_interval", testset.AllRounded(c.ScoreInterval[:])).With("baseline_interval", testset.AllRounded(c.BaselineInterval[:]))
+	return cli.Row{
+		{Name: "baseline", Value: testset.Rounded(c.Baseline)},
+		{Name: "difference", Value: testset.Rounded(c.Score - c.Baseline)},
+		{Name: "interval", Value: testset.AllRounded(c.DifferenceInterval[:])},
+		{Name: "p", Value: math.Round(c.P*1e6) / 1e6, Text: fmt.Sprintf("%.3f", max(c.P, 0.001))},
+		{Name: "better", Value: percent(c.Better)},
+		{Name: "worse", Value: percent(c.Worse)},
+		{Name: "same", Value: percent(c.Same)},
+		{Name: "score_interval", Value: testset.AllRounded(c.ScoreInterval[:])},
+		{Name: "baseline_interval", Value: testset.AllRounded(c.BaselineInterval[:])},
+	}
 }
 
 // details are fields of their own in JSON. They differ from metric to metric, so a table has them in one cell.
-func (r *report) details(details []metric.Detail) (row cli.Row) {
+func (r *Report) details(details []metric.Detail) (row cli.Row) {
 	var cell []string
 	for _, d := range details {
 		if len(d.Values) == 1 {
@@ -64,20 +85,22 @@ func (r *report) details(details []metric.Detail) (row cli.Row) {
 			}
 		}
 	}
-	if r.table {
+	if r.Table {
 		return cli.Row{}.With("details", strings.Join(cell, ", "))
 	}
 	return row
 }
 
-func (r *report) sentences() (rows []cli.Row) {
+// Sentences returns a row for each sentence and metric.
+func (r *Report) Sentences() (rows []cli.Row) {
 	for sentence := range r.system[0] {
 		var id any = r.set.ID(sentence).String()
 		if line, numbered := r.set.ID(sentence).Line(); numbered {
 			id = line
 		}
 		for k, m := range r.set.Metrics {
-			row := cli.Row{}.With("id", id).With("metric", m.Name()).With("score", testset.Rounded(m.SentenceScore(r.system[k][sentence])))
+			score := m.SentenceScore(r.system[k][sentence])
+			row := cli.Row{}.With("id", id).With("metric", m.Name()).With("score", testset.Rounded(score))
 			if r.baseline != nil {
 				row = row.With("baseline", testset.Rounded(m.SentenceScore(r.baseline[k][sentence])))
 			}
@@ -87,7 +110,8 @@ func (r *report) sentences() (rows []cli.Row) {
 	return rows
 }
 
-func (r *report) oracle() (rows []cli.Row) {
+// Oracle returns a row for each metric and depth.
+func (r *Report) Oracle() (rows []cli.Row) {
 	for k, m := range r.set.Metrics {
 		longest := 0
 		for _, list := range r.system[k] {

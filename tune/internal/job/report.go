@@ -1,4 +1,4 @@
-package main
+package job
 
 import (
 	"fmt"
@@ -33,15 +33,17 @@ type validation struct {
 func (j *job) report(r *tune.Result) error {
 	n := j.notes(r)
 	out, err := r.Weights.AppendJSON(nil, n)
-	if j.to == "moses" {
+	if j.Options.ForMoses {
 		out, err = j.mosesForm(r.Weights)
 	}
 	if err != nil {
 		return err
 	}
-	summary := fmt.Sprintf("%s goes from %.2f to %.2f on these lists (%+.2f)", n.Objective, n.Before, n.After, r.After-r.Before)
+	summary := fmt.Sprintf("%s goes from %.2f to %.2f on these lists (%+.2f)",
+		n.Objective, n.Before, n.After, r.After-r.Before)
 	if v := n.CrossValidated; v != nil {
-		summary += fmt.Sprintf("; cross-validated, tuning gives %.2f (%+.2f, 95%% interval %+.2f to %+.2f)", v.Score, v.Difference, v.Interval[0], v.Interval[1])
+		summary += fmt.Sprintf("; cross-validated, tuning gives %.2f (%+.2f, 95%% interval %+.2f to %+.2f)",
+			v.Score, v.Difference, v.Interval[0], v.Interval[1])
 	}
 	j.cmd.Notef("%s", summary)
 	j.cmd.WarnAll(r.Warnings)
@@ -52,15 +54,26 @@ func (j *job) report(r *tune.Result) error {
 func (j *job) notes(r *tune.Result) notes {
 	m := j.set.Metrics[0]
 	n := notes{
-		Influence: map[string]float64{}, Objective: m.Name(), Before: testset.Rounded(r.Before), After: testset.Rounded(r.After),
-		Method: j.options.Method, Starts: j.options.Starts, Seed: j.options.Seed,
-		Sentences: j.sentences, Hypotheses: j.hypotheses, Signature: m.Signature(),
+		Influence:  map[string]float64{},
+		Objective:  m.Name(),
+		Before:     testset.Rounded(r.Before),
+		After:      testset.Rounded(r.After),
+		Method:     j.Options.Method,
+		Starts:     j.Options.Starts,
+		Seed:       j.Options.Seed,
+		Sentences:  j.sentences,
+		Hypotheses: j.hypotheses,
+		Signature:  m.Signature(),
 	}
 	for name, share := range r.Influence {
 		n.Influence[name] = testset.Rounded(share)
 	}
 	if c := r.CrossValidated; c != nil {
-		n.CrossValidated = &validation{testset.Rounded(c.Score), testset.Rounded(c.Score - c.Baseline), testset.AllRounded(c.DifferenceInterval[:])}
+		n.CrossValidated = &validation{
+			Score:      testset.Rounded(c.Score),
+			Difference: testset.Rounded(c.Score - c.Baseline),
+			Interval:   testset.AllRounded(c.DifferenceInterval[:]),
+		}
 	}
 	return n
 }
@@ -74,8 +87,8 @@ func (j *job) mosesForm(ws weights.Weights) ([]byte, error) {
 		}
 	}
 	if sparse != nil {
-		j.cmd.Warnf("Moses' form cannot say that a name without an underscore is sparse; give combine --sparse %.200s",
-			strings.Join(sparse, ","))
+		j.cmd.Warnf("Moses' form cannot say that a name without an underscore is sparse; "+
+			"give combine --sparse %.200s", strings.Join(sparse, ","))
 	}
 	return ws.AppendMoses(nil)
 }

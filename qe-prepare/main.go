@@ -4,6 +4,7 @@ package main
 import (
 	"cmp"
 
+	"github.com/shortlist-mt/shortlist/internal/app/bitext"
 	"github.com/shortlist-mt/shortlist/internal/app/cli"
 	"github.com/shortlist-mt/shortlist/internal/app/models"
 	"github.com/shortlist-mt/shortlist/pkg/ngram"
@@ -48,7 +49,12 @@ func main() {
 		case cmd.OutIsTerminal():
 			return cli.Usagef("the resources are not for the terminal; name a file with -o")
 		}
-		err := cmp.Or(readPairs(cmd, &c, *sources, *targets),
+		var err error
+		c.Source, c.Target, err = bitext.Read(cmd, *sources, *targets)
+		if err != nil {
+			return err
+		}
+		err = cmp.Or(
 			readLines(cmd, &c.MoreSource, *moreSource...), readLines(cmd, &c.MoreTarget,
 				*moreTarget...), readLines(cmd, &c.TargetTags, *tags...),
 			openModel(cmd, &c.SourceModel, *sourceModel), openModel(cmd, &c.TargetModel, *targetModel))

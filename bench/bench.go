@@ -48,7 +48,8 @@ func (s *session) compare(work string, contenders ...contender) []timing {
 	fmt.Println(work)
 	timings := s.measure(contenders...)
 	for i, t := range timings {
-		if t.print(); i > 0 {
+		t.print()
+		if i > 0 {
 			fmt.Printf("  ratio %s", spread(ratios(t, timings[0])))
 		}
 		fmt.Println()
@@ -72,7 +73,8 @@ func (s *session) measure(contenders ...contender) []timing {
 			if err != nil {
 				log.Fatal(err)
 			}
-			timings[i].seconds, timings[i].megabytes = append(timings[i].seconds, seconds), max(timings[i].megabytes, megabytes)
+			timings[i].seconds = append(timings[i].seconds, seconds)
+			timings[i].megabytes = max(timings[i].megabytes, megabytes)
 		}
 	}
 	return timings

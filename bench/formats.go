@@ -14,7 +14,8 @@ func init() { suites["formats"] = formats }
 func formats(s *session) {
 	// The deep list pools runs with different weights, so its unprinted penalty cannot be recovered.
 	const weights = `<(grep -v UnknownWordPenalty "$DATA/ted-zh-en/moses.ini")`
-	s.prepare("deep.nbest", `gzip -dc "$DATA/ted-zh-en/deep.nbest.gz" > deep.nbest`)
+	const deep = `"$DATA/ted-zh-en/deep.nbest.gz"`
+	s.prepare("deep.nbest", "gzip -dc "+deep+" > deep.nbest")
 	s.prepare("deep.jsonl", "nbest-read -o deep.jsonl deep.nbest")
 
 	fmt.Println("the deep list through one stage, in MB of uncompressed input a second")
@@ -33,7 +34,7 @@ func formats(s *session) {
 	}
 
 	s.compare("the deep list, from gzip to its best text",
-		contender{name: "zcat alone", command: `gzip -dc "$DATA/ted-zh-en/deep.nbest.gz"`},
-		contender{name: "read, combine, write", command: `nbest-read --threads $THREADS "$DATA/ted-zh-en/deep.nbest.gz" |
+		contender{name: "zcat alone", command: "gzip -dc " + deep},
+		contender{name: "read, combine, write", command: "nbest-read --threads $THREADS " + deep + ` |
 			combine --quiet --threads $THREADS --top 1 --weights ` + weights + ` | nbest-write --to text`})
 }

@@ -32,7 +32,8 @@ func main() {
 
 	names := pflag.Args()
 	if len(names) == 0 {
-		names = slices.DeleteFunc(slices.Sorted(maps.Keys(suites)), func(name string) bool { return longSuites[name] && !*long })
+		leftOut := func(name string) bool { return longSuites[name] && !*long }
+		names = slices.DeleteFunc(slices.Sorted(maps.Keys(suites)), leftOut)
 	}
 	if s.rounds < 1 {
 		log.Fatal("--rounds must be at least 1")

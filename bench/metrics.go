@@ -21,11 +21,16 @@ func init() {
 func benchMetrics(s *session) {
 	// Every hypothesis of the 100-best lists, beside its reference.
 	s.prepare("lines.ref", `nbest-read "$DATA/ted-zh-en/test.nbest.gz" | nbest-write --to moses |
-		awk -F ' [|][|][|] ' 'NR == FNR { ref[FNR-1] = $0; next } { print $2 > "lines.txt"; print ref[$1] > "lines.ref" }' "$DATA/ted-zh-en/test.ref" -`)
+		awk -F ' [|][|][|] ' 'NR == FNR { ref[FNR-1] = $0; next }
+			{ print $2 > "lines.txt"; print ref[$1] > "lines.ref" }' "$DATA/ted-zh-en/test.ref" -`)
 	for _, name := range []string{"bleu", "chrf"} {
 		s.compare(name+" of 40,044 lines",
 			contender{name: "bleu", command: "bleu --ref lines.ref --metrics " + name + " lines.txt"},
-			contender{name: "sacreBLEU", command: "sacrebleu lines.ref -i lines.txt -tok none --force -m " + name, needs: "type sacrebleu"})
+			contender{
+				name:    "sacreBLEU",
+				command: "sacrebleu lines.ref -i lines.txt -tok none --force -m " + name,
+				needs:   "type sacrebleu",
+			})
 	}
 }
 
@@ -60,8 +65,9 @@ func benchLargeTuning(s *session) {
 		}
 	}
 	for _, method := range []string{"smooth", "simplex", "mert"} {
+		tune := "tune --method " + method
 		s.compare("tune 2,000 lists of 1,000 hypotheses with 20 features",
-			contender{name: "tune --method " + method, command: "tune --method " + method + " --ref large.ref large.nbest"})
+			contender{name: tune, command: tune + " --ref large.ref large.nbest"})
 	}
 }
 
@@ -74,7 +80,8 @@ func writeLargeTask(listPath, referencePath string) error {
 		return err
 	}
 	defer file.Close()
-	out, random := bufio.NewWriter(file), rand.New(rand.NewPCG(1, 1))
+	out := bufio.NewWriter(file)
+	random := rand.New(rand.NewPCG(1, 1))
 	var references strings.Builder
 	for id := range sentences {
 		words := make([]string, length)
@@ -83,10 +90,12 @@ func writeLargeTask(listPath, referencePath string) error {
 		}
 		fmt.Fprintln(&references, strings.Join(words, " "))
 		for range hypotheses {
-			line, errors := fmt.Appendf(out.AvailableBuffer(), "%d |||", id), 0.0
+			line := fmt.Appendf(out.AvailableBuffer(), "%d |||", id)
+			errors := 0.0
 			for _, word := range words {
 				if random.IntN(3) == 0 {
-					word, errors = "wrong", errors+1
+					word = "wrong"
+					errors++
 				}
 				line = append(append(line, ' '), word...)
 			}

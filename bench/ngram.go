@@ -3,35 +3,46 @@
 package main
 
 func init() {
-	suites["ngram"] = func(s *session) {
-		s.prepare("ted.txt", `gunzip -c "$DATA/ted-zh-en/lm.train.gz" > ted.txt`)
-		s.compare("a 4-gram model of ted-zh-en",
-			contender{name: "ngram-train", command: `ngram-train --threads $THREADS ted.txt`},
-			contender{name: "ngram-train, binary", command: `ngram-train --threads $THREADS --to binary ted.txt`},
-			contender{name: "lmplz", command: `lmplz -o 4 -S 500M -T . < ted.txt`, needs: "type lmplz"})
+	suites["ngram"] = benchNgram
+	suites["ngram-large"], longSuites["ngram-large"] = benchLargeNgram, true
+}
 
-		s.prepare("deep-text.txt", `gunzip -c "$DATA/ted-zh-en/deep.nbest.gz" | awk -F ' [|][|][|] ' '{ print $2 }' > deep-text.txt`)
-		s.prepare("ted-kn4.arpa", `ngram-train -o ted-kn4.arpa ted.txt`)
-		s.prepare("ted-kn4.model", `ngram-train -o ted-kn4.model ted.txt`)
-		s.prepare("ted-kn4.kenlm", `if type build_binary; then build_binary ted-kn4.arpa ted-kn4.kenlm; fi`)
-		const score, hasQuery = `ngram-score --model ted-kn4.model deep-text.txt `, "type query build_binary"
-		s.compare("the deep list's text under that model: a score for each line (query has one thread)",
-			contender{name: "ngram-score, one thread", command: score + `--threads 1`},
-			contender{name: "ngram-score", command: score + `--threads $THREADS`},
-			contender{name: "query", command: `query -v sentence ted-kn4.kenlm < deep-text.txt`, needs: hasQuery})
-		s.compare("its perplexity",
-			contender{name: "ngram-score, one thread", command: score + `--threads 1 --perplexity`},
-			contender{name: "query", command: `query -v summary ted-kn4.kenlm < deep-text.txt`, needs: hasQuery})
-		s.compare("a score for each line, from ARPA",
-			contender{name: "ngram-score", command: `ngram-score --threads $THREADS --model ted-kn4.arpa deep-text.txt`},
-			contender{name: "query", command: `query -v sentence ted-kn4.arpa < deep-text.txt`, needs: hasQuery})
-	}
+func benchNgram(s *session) {
+	s.prepare("ted.txt", `gunzip -c "$DATA/ted-zh-en/lm.train.gz" > ted.txt`)
+	s.compare("a 4-gram model of ted-zh-en",
+		contender{name: "ngram-train", command: `ngram-train --threads $THREADS ted.txt`},
+		contender{name: "ngram-train, binary", command: `ngram-train --threads $THREADS --to binary ted.txt`},
+		contender{name: "lmplz", command: `lmplz -o 4 -S 500M -T . < ted.txt`, needs: "type lmplz"})
 
-	longSuites["ngram-large"] = true
-	suites["ngram-large"] = func(s *session) {
-		s.prepare("synthetic.txt", `go run -C "$ROOT" -tags bench ./bench/synthetic-text > synthetic.txt`)
-		s.compare("a 5-gram model of 37M synthetic words",
-			contender{name: "ngram-train", command: `ngram-train --threads $THREADS --order 5 synthetic.txt`},
-			contender{name: "lmplz", command: `lmplz -o 5 -S 3G -T . --discount_fallback < synthetic.txt`, needs: "type lmplz"})
-	}
+	s.prepare("deep-text.txt", `gunzip -c "$DATA/ted-zh-en/deep.nbest.gz" |
+		awk -F ' [|][|][|] ' '{ print $2 }' > deep-text.txt`)
+	s.prepare("ted-kn4.arpa", `ngram-train -o ted-kn4.arpa ted.txt`)
+	s.prepare("ted-kn4.model", `ngram-train -o ted-kn4.model ted.txt`)
+	s.prepare("ted-kn4.kenlm", `if type build_binary; then build_binary ted-kn4.arpa ted-kn4.kenlm; fi`)
+	const (
+		score    = `ngram-score --model ted-kn4.model deep-text.txt `
+		fromARPA = `ngram-score --model ted-kn4.arpa deep-text.txt `
+		hasQuery = "type query build_binary"
+	)
+	s.compare("the deep list's text under that model: a score for each line (query has one thread)",
+		contender{name: "ngram-score, one thread", command: score + `--threads 1`},
+		contender{name: "ngram-score", command: score + `--threads $THREADS`},
+		contender{name: "query", command: `query -v sentence ted-kn4.kenlm < deep-text.txt`, needs: hasQuery})
+	s.compare("its perplexity",
+		contender{name: "ngram-score, one thread", command: score + `--threads 1 --perplexity`},
+		contender{name: "query", command: `query -v summary ted-kn4.kenlm < deep-text.txt`, needs: hasQuery})
+	s.compare("a score for each line, from ARPA",
+		contender{name: "ngram-score", command: fromARPA + `--threads $THREADS`},
+		contender{name: "query", command: `query -v sentence ted-kn4.arpa < deep-text.txt`, needs: hasQuery})
+}
+
+func benchLargeNgram(s *session) {
+	s.prepare("synthetic.txt", `go run -C "$ROOT" -tags bench ./bench/synthetic-text > synthetic.txt`)
+	s.compare("a 5-gram model of 37M synthetic words",
+		contender{name: "ngram-train", command: `ngram-train --threads $THREADS --order 5 synthetic.txt`},
+		contender{
+			name:    "lmplz",
+			command: `lmplz -o 5 -S 3G -T . --discount_fallback < synthetic.txt`,
+			needs:   "type lmplz",
+		})
 }

@@ -17,8 +17,9 @@ import (
 // The peers need models in their own formats, so each is reached through a
 // wrapper on PATH; docs/performance.md says what the wrappers do.
 const (
-	trainStandard = `nnlm-train --order 4 --shortlist 10000 --projection 256 --hidden 200 --valid "$DATA/ted-zh-en/lm.valid" `
-	trainTorch    = `torch-nnlm train nnlm.train "$DATA/ted-zh-en/lm.valid" `
+	validation    = `"$DATA/ted-zh-en/lm.valid" `
+	trainStandard = `nnlm-train --order 4 --shortlist 10000 --projection 256 --hidden 200 --valid ` + validation
+	trainTorch    = `torch-nnlm train nnlm.train ` + validation
 )
 
 func init() {
@@ -39,7 +40,11 @@ func prepareNetwork(s *session) {
 
 func scoringPeers(list string) []contender {
 	return []contender{
-		{name: "PyTorch", command: "torch-nnlm score nnlm.pt < " + list, needs: "test -e nnlm.pt || " + trainTorch + "nnlm.pt --epochs 0; type torch-nnlm"},
+		{
+			name:    "PyTorch",
+			command: "torch-nnlm score nnlm.pt < " + list,
+			needs:   "test -e nnlm.pt || " + trainTorch + "nnlm.pt --epochs 0; type torch-nnlm",
+		},
 		{name: "CSLM", command: "cslm-standard " + list, needs: "type cslm-standard"},
 	}
 }
@@ -54,17 +59,20 @@ func benchScoring(s *session) {
 	}
 	timings := s.compare("the deep list, on "+kernel.Name(), append(ours, scoringPeers("nnlm.deep")...)...)
 	for _, peer := range timings[len(ours):] {
-		fmt.Printf("  %s against int8: ratio %s; against none: ratio %s\n", peer.name, spread(ratios(peer, timings[1])), spread(ratios(peer, timings[2])))
+		fmt.Printf("  %s against int8: ratio %s; against none: ratio %s\n",
+			peer.name, spread(ratios(peer, timings[1])), spread(ratios(peer, timings[2])))
 	}
 	if kernel.Name() == "avx512" {
-		const held = "export SHORTLIST_KERNEL=avx2 MKL_ENABLE_INSTRUCTIONS=AVX2 ATEN_CPU_CAPABILITY=avx2 OPENBLAS_CORETYPE=Haswell; "
+		const held = "export SHORTLIST_KERNEL=avx2 MKL_ENABLE_INSTRUCTIONS=AVX2 " +
+			"ATEN_CPU_CAPABILITY=avx2 OPENBLAS_CORETYPE=Haswell; "
 		contenders := append(ours[:1:1], scoringPeers("nnlm.deep")...)
 		for i := range contenders {
 			contenders[i].command = held + contenders[i].command
 		}
 		s.compare("the deep list, all held to AVX2", contenders...)
 	}
-	s.compare("the 100-best test list", append([]contender{{name: "exact", command: "nnlm-score nnlm.test"}}, scoringPeers("nnlm.test")...)...)
+	exact := []contender{{name: "exact", command: "nnlm-score nnlm.test"}}
+	s.compare("the 100-best test list", append(exact, scoringPeers("nnlm.test")...)...)
 	s.compare("the deep list's text, not normalised, one thread",
 		contender{name: "none", command: "nnlm-score --model nnlm.self --normalizer none --threads 1 nnlm.text"},
 		contender{name: "NPLM", command: "nplm-standard nnlm.text", needs: "type nplm-standard"})
@@ -74,15 +82,26 @@ func benchScoring(s *session) {
 // every word for one nearby in the order of first appearance, so that the contexts are new.
 const tenCopies = `awk -F ' [|][|][|] ' -v OFS=' ||| ' '
 	FNR == 1 { pass++ }
-	pass == 1 { n = split($2, w, " "); for (i = 1; i <= n; i++) if (!(w[i] in id)) { id[w[i]] = words; word[words++] = w[i] }; lists = $1 + 1; next }
-	{ n = split($2, w, " "); $2 = ""; for (i = 1; i <= n; i++) $2 = $2 word[(id[w[i]] + pass - 2) % words] " "; $1 += (pass - 2) * lists; print }
+	{ n = split($2, w, " ") }
+	pass == 1 {
+		for (i = 1; i <= n; i++) if (!(w[i] in id)) { id[w[i]] = words; word[words++] = w[i] }
+		lists = $1 + 1
+		next
+	}
+	{
+		$2 = ""
+		for (i = 1; i <= n; i++) $2 = $2 word[(id[w[i]] + pass - 2) % words] " "
+		$1 += (pass - 2) * lists
+		print
+	}
 	' $(for i in $(seq 11); do echo nnlm.deep; done) > nnlm.ten`
 
 func benchScale(s *session) {
 	prepareNetwork(s)
 	s.prepare("nnlm.ten", tenCopies)
 	s.compare("ten copies of the deep list, each with its vocabulary permuted",
-		contender{name: "one copy", command: "nnlm-score nnlm.deep"}, contender{name: "ten copies", command: "nnlm-score nnlm.ten"})
+		contender{name: "one copy", command: "nnlm-score nnlm.deep"},
+		contender{name: "ten copies", command: "nnlm-score nnlm.ten"})
 	s.compare("from starting the process to one sentence's score",
 		contender{name: "exact", command: "nnlm-score <<< 'this is one sentence .'"},
 		contender{name: "int8", command: "nnlm-score --normalizer int8 <<< 'this is one sentence .'"})
@@ -97,7 +116,9 @@ func benchOutputLayer(s *session) {
 		fmt.Printf("the %s path has no measure of the peak\n", kernel.Name())
 		return
 	}
-	contexts, weights, bias := kernel.Dense(rows, hidden), kernel.Dense(outputs, hidden), make([]float32, outputs)
+	contexts := kernel.Dense(rows, hidden)
+	weights := kernel.Dense(outputs, hidden)
+	bias := make([]float32, outputs)
 	for _, m := range []kernel.Matrix{contexts, weights} {
 		for i := range m.Data {
 			m.Data[i] = float32(i%31-15) / 50
@@ -111,13 +132,17 @@ func benchOutputLayer(s *session) {
 			kernel.LogSumExp(make([]float32, rows), contexts, packed, bias)
 			return 2 * rows * hidden * outputs
 		})
-		peaks, layers, shares = append(peaks, peak), append(layers, layer), append(shares, 100*layer/peak)
+		peaks = append(peaks, peak)
+		layers = append(layers, layer)
+		shares = append(shares, 100*layer/peak)
 	}
-	fmt.Printf("GFLOP/s on %s\n  peak %s, output layer %s: %s %%\n", kernel.Name(), spread(peaks), spread(layers), spread(shares))
+	fmt.Printf("GFLOP/s on %s\n  peak %s, output layer %s: %s %%\n",
+		kernel.Name(), spread(peaks), spread(layers), spread(shares))
 }
 
 func gigaflops(threads int, work func() (operations float64)) float64 {
-	operations, started := make([]float64, 8*threads), time.Now()
+	operations := make([]float64, 8*threads)
+	started := time.Now()
 	parallel.For(len(operations), func(i int) { operations[i] = work() })
 	return operations[0] * float64(len(operations)) / time.Since(started).Seconds() / 1e9
 }
@@ -125,12 +150,17 @@ func gigaflops(threads int, work func() (operations float64)) float64 {
 // benchTraining takes so long that it runs one round.
 func benchTraining(s *session) {
 	prepareNetwork(s)
+	const sampled = trainStandard + "--epochs 5 -o sampled.model nnlm.train 2> sampled.log"
+	const full = trainStandard + "--epochs 1 --samples 0 -o full.model nnlm.train 2> full.log"
 	once := session{rounds: 1, threads: s.threads}
 	timings := once.compare("five epochs of the standard network",
-		contender{name: "sampled softmax", command: trainStandard + "--epochs 5 -o sampled.model nnlm.train 2> sampled.log"},
+		contender{name: "sampled softmax", command: sampled},
 		contender{name: "PyTorch", command: trainTorch + "trained.pt --epochs 5 > torch.log", needs: "type torch-nnlm"})
-	once.compare("one epoch", contender{name: "full softmax", command: trainStandard + "--epochs 1 --samples 0 -o full.model nnlm.train 2> full.log"})
-	logs := exec.Command("grep", append([]string{"epoch"}, []string{"full.log", "sampled.log", "torch.log"}[:1+len(timings)]...)...)
+	once.compare("one epoch", contender{name: "full softmax", command: full})
+	logs := exec.Command("grep", "epoch", "full.log", "sampled.log")
+	if len(timings) > 1 {
+		logs.Args = append(logs.Args, "torch.log")
+	}
 	logs.Stdout = os.Stdout
 	if err := logs.Run(); err != nil {
 		log.Fatal(err)

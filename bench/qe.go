@@ -3,17 +3,28 @@
 package main
 
 func init() {
-	suites["qe"] = func(s *session) {
-		const table, labels = "$DATA/qe/wmt12/train.bl17.tsv", "$DATA/qe/wmt12/train.effort"
-		s.compare("search 48 settings in 5 folds, on WMT12's 1,832 rows of 17 features",
-			contender{name: "qe-train", command: "qe-train --threads $THREADS --table " + table + " --labels " + labels},
-			contender{name: "scikit-learn", command: "python $ROOT/bench/sklearn_grid.py $THREADS " + table + " " + labels, needs: "python -c 'import sklearn'"})
-	}
-	longSuites["qe-large"] = true
-	suites["qe-large"] = func(s *session) {
-		s.prepare("qe-large.jsonl", `zcat $DATA/news-en-sw/dev.nbest.gz | awk 'seen[$1]++ < 23' |
-			nbest-read --source $DATA/news-en-sw/dev.src | qe-features --set text -o qe-large.jsonl`)
-		s.compare("the same search on over 11,000 hypotheses, labelled with METEOR",
-			contender{name: "qe-train", command: "qe-train --threads $THREADS --ref $DATA/news-en-sw/dev.ref --meteor-stages exact qe-large.jsonl"})
-	}
+	suites["qe"] = benchQE
+	suites["qe-large"], longSuites["qe-large"] = benchLargeQE, true
+}
+
+const trainQE = "qe-train --threads $THREADS "
+
+func benchQE(s *session) {
+	const table, labels = "$DATA/qe/wmt12/train.bl17.tsv", "$DATA/qe/wmt12/train.effort"
+	s.compare("search 48 settings in 5 folds, on WMT12's 1,832 rows of 17 features",
+		contender{name: "qe-train", command: trainQE + "--table " + table + " --labels " + labels},
+		contender{
+			name:    "scikit-learn",
+			command: "python $ROOT/bench/sklearn_grid.py $THREADS " + table + " " + labels,
+			needs:   "python -c 'import sklearn'",
+		})
+}
+
+func benchLargeQE(s *session) {
+	s.prepare("qe-large.jsonl", `zcat $DATA/news-en-sw/dev.nbest.gz | awk 'seen[$1]++ < 23' |
+		nbest-read --source $DATA/news-en-sw/dev.src | qe-features --set text -o qe-large.jsonl`)
+	s.compare("the same search on over 11,000 hypotheses, labelled with METEOR", contender{
+		name:    "qe-train",
+		command: trainQE + "--ref $DATA/news-en-sw/dev.ref --meteor-stages exact qe-large.jsonl",
+	})
 }

@@ -54,7 +54,8 @@ func main() {
 
 // zipf returns cumulative weights that fall as 1/rank, and faster among rare words.
 func zipf(types int) []float64 {
-	cumulative, sum := make([]float64, types), 0.0
+	cumulative := make([]float64, types)
+	sum := 0.0
 	for i := range cumulative {
 		rank := float64(i + 2)
 		sum += 1 / (rank * (1 + rank/6000))

@@ -74,14 +74,22 @@ func (a *aligner) grow(at, width int) {
 			if a.taken[parent*width+c.word/64]&(1<<(c.word%64)) != 0 {
 				continue
 			}
-			next := alignment{old.exact + c.exact, old.matches + 1, old.chunks, old.distance + abs(c.word-at), c.word, parent}
+			next := alignment{
+				exact:    old.exact + c.exact,
+				matches:  old.matches + 1,
+				chunks:   old.chunks,
+				distance: old.distance + abs(c.word-at),
+				last:     c.word,
+				parent:   parent,
+			}
 			if c.word != old.last+1 {
 				next.chunks++
 			}
 			a.grown = append(a.grown, next)
 		}
 		if !certain {
-			old.last, old.parent = unpaired, parent
+			old.last = unpaired
+			old.parent = parent
 			a.grown = append(a.grown, old)
 		}
 	}

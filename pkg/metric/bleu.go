@@ -11,6 +11,10 @@ const (
 	bleuReferenceLength = 2 * bleuOrder
 )
 
+// newBLEU returns the measure of Papineni et al. (2002). With p_n the clipped precision
+// of n-grams, c the length of the hypotheses and r that of the closest references,
+//
+//	BLEU = min(1, exp(1 − r/c)) × (p_1 p_2 p_3 p_4)^(1/4).
 func newBLEU(p preparation) measure {
 	return measure{
 		size:          bleuReferenceLength + 1,
@@ -19,7 +23,7 @@ func newBLEU(p preparation) measure {
 		count:         countBLEU,
 		overlap:       &overlap{splitWords, bleuOrder, setBLEULengths},
 		score:         func(sum []float64) float64 { return bleu(sum, bleuOrder) },
-		sentenceScore: func(row []float64) float64 { return bleu(row, min(bleuOrder, int(math.Round(row[bleuNgrams])))) },
+		sentenceScore: sentenceBLEU,
 		details:       bleuDetails,
 	}
 }
@@ -64,7 +68,8 @@ func bleu(sum []float64, orders int) float64 {
 	if sum[bleuMatches] <= 0 {
 		return 0
 	}
-	precisions, product := bleuPrecisions(sum), 1.0
+	precisions := bleuPrecisions(sum)
+	product := 1.0
 	for _, precision := range precisions[:orders] {
 		product *= precision
 	}
@@ -72,6 +77,12 @@ func bleu(sum []float64, orders int) float64 {
 		return brevityPenalty(sum) * math.Sqrt(math.Sqrt(product))
 	}
 	return brevityPenalty(sum) * math.Pow(product, 1/float64(orders))
+}
+
+// sentenceBLEU leaves out the orders that are longer than the hypothesis.
+func sentenceBLEU(row []float64) float64 {
+	length := int(math.Round(row[bleuNgrams]))
+	return bleu(row, min(bleuOrder, length))
 }
 
 // bleuPrecisions are in percent. As in mteval and sacreBLEU, the k-th order
@@ -90,14 +101,14 @@ func bleuPrecisions(sum []float64) (precisions [bleuOrder]float64) {
 }
 
 func brevityPenalty(sum []float64) float64 {
-	length, wanted := sum[bleuNgrams], sum[bleuReferenceLength]
-	if length >= wanted {
+	length, referenceLength := sum[bleuNgrams], sum[bleuReferenceLength]
+	if length >= referenceLength {
 		return 1
 	}
 	if length <= 0 {
 		return 0
 	}
-	return math.Exp(1 - wanted/length)
+	return math.Exp(1 - referenceLength/length)
 }
 
 func bleuDetails(sum []float64) []Detail {

@@ -13,6 +13,9 @@ const (
 	chrfSize            = 3 * chrfOrder
 )
 
+// newChrF returns the measure of Popović (2015). With P and R the mean precision and recall of character n-grams,
+//
+//	chrF = (1 + β²) P R / (β² P + R).
 func newChrF(p preparation) measure {
 	return measure{
 		size:     chrfSize,
@@ -59,9 +62,10 @@ func setChrFLengths(row []float64, length, referenceLength int) {
 func chrfMeans(sum []float64) (precision, recall float64) {
 	orders := 0.0
 	for n := range chrfOrder {
-		if ngrams, wanted := sum[chrfNgrams+n], sum[chrfReferenceNgrams+n]; ngrams > 0 && wanted > 0 {
+		ngrams, referenceNgrams := sum[chrfNgrams+n], sum[chrfReferenceNgrams+n]
+		if ngrams > 0 && referenceNgrams > 0 {
 			precision += sum[chrfMatches+n] / ngrams
-			recall += sum[chrfMatches+n] / wanted
+			recall += sum[chrfMatches+n] / referenceNgrams
 			orders++
 		}
 	}

@@ -50,14 +50,17 @@ func Compare(m *Metric, system, baseline [][]float64, resamples int, seed uint64
 	differences := floats.SubTo(make([]float64, resamples), scores, baselines)
 	c.P = percentileP(differences)
 	c.SacreBLEUP = sacreBLEUP(c.Score-c.Baseline, differences)
-	c.DifferenceInterval, c.ScoreInterval, c.BaselineInterval = interval(differences), interval(scores), interval(baselines)
+	c.DifferenceInterval = interval(differences)
+	c.ScoreInterval = interval(scores)
+	c.BaselineInterval = interval(baselines)
 	return c
 }
 
 func (c *Comparison) countChanges(m *Metric, system, baseline [][]float64) {
 	const noise = 1e-9
 	for s := range system {
-		switch gain := m.Sign() * (m.SentenceScore(system[s]) - m.SentenceScore(baseline[s])); {
+		gain := m.Sign() * (m.SentenceScore(system[s]) - m.SentenceScore(baseline[s]))
+		switch {
 		case gain > noise:
 			c.Better++
 		case gain < -noise:

@@ -22,12 +22,15 @@ func Consensus(m *Metric, hypotheses []string, probabilities []float64) ([]float
 }
 
 // PooledConsensus approximates Consensus in linear time, by the score of each
-// hypothesis' expected statistics.
+// hypothesis' expected statistics (DeNero, Chiang and Knight 2009).
 func PooledConsensus(m *Metric, hypotheses []string, probabilities []float64) ([]float64, error) {
 	return m.consensus(hypotheses, probabilities, (*pool).scoresOfExpectations)
 }
 
-func (m *Metric) consensus(hypotheses []string, probabilities []float64, method func(*pool, []float64) []float64) ([]float64, error) {
+// An expectation gives each text of a pool its score, given their probabilities.
+type expectation func(p *pool, probabilities []float64) []float64
+
+func (m *Metric) consensus(hypotheses []string, probabilities []float64, method expectation) ([]float64, error) {
 	scores := make([]float64, len(hypotheses))
 	for _, t := range m.terms {
 		if t.overlap == nil {
@@ -67,13 +70,16 @@ func newPool(m measure, hypotheses []string) *pool {
 		for _, found := range w.ngrams.matches(w.hypothesis) {
 			items[found.n] = append(items[found.n], first[found.slot]+found.earlier)
 		}
-		p.items, p.lengths = append(p.items, items), append(p.lengths, len(w.hypothesis))
+		p.items = append(p.items, items)
+		p.lengths = append(p.lengths, len(w.hypothesis))
 	}
 	return p
 }
 
 func (p *pool) expectedScores(probabilities []float64) []float64 {
-	scores, row, inReference := make([]float64, len(p.items)), make([]float64, p.size), make([]int32, p.count)
+	scores := make([]float64, len(p.items))
+	row := make([]float64, p.size)
+	inReference := make([]int32, p.count)
 	for r, reference := range p.items {
 		addToItems(inReference, reference, 1)
 		for h := range r + 1 { // the matches are the same both ways
@@ -91,16 +97,17 @@ func (p *pool) expectedScores(probabilities []float64) []float64 {
 }
 
 func (p *pool) scoresOfExpectations(probabilities []float64) []float64 {
-	chances := make([]float64, p.count) // that the reference has each item
+	expectedCounts := make([]float64, p.count) // the probability that the reference has each item
 	for r, reference := range p.items {
-		addToItems(chances, reference, probabilities[r])
+		addToItems(expectedCounts, reference, probabilities[r])
 	}
-	scores, rowsByLength := make([]float64, len(p.items)), map[int][]float64{}
+	scores := make([]float64, len(p.items))
+	rowsByLength := map[int][]float64{}
 	for h, length := range p.lengths {
 		if rowsByLength[length] == nil {
 			rowsByLength[length] = p.expectedLengths(length, probabilities)
 		}
-		sumItems(rowsByLength[length], chances, p.items[h])
+		sumItems(rowsByLength[length], expectedCounts, p.items[h])
 		scores[h] = p.scoreSentence(rowsByLength[length])
 	}
 	return scores

@@ -25,7 +25,8 @@ func TestScoresOfDegenerateTextAreFinite(t *testing.T) {
 			for _, detail := range m.Details(m.Sum(stats)) {
 				figures = append(figures, detail.Values...)
 			}
-			if sum := floats.Sum(figures); math.IsNaN(sum) || math.IsInf(sum, 0) {
+			sum := floats.Sum(figures)
+			if math.IsNaN(sum) || math.IsInf(sum, 0) {
 				t.Fatalf("%s of %.20q against %.20q gives %v", name, hypotheses, references, figures)
 			}
 		}

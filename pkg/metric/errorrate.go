@@ -23,7 +23,7 @@ func newTER(p preparation) measure {
 
 // newErrorRate returns the measure that divides the edits to the nearest
 // reference by the references' mean length. edits compares w.hypothesis with w.reference.
-func newErrorRate(settings string, prepare func(string) string, split splitter, edits func(w *workspace) int) measure {
+func newErrorRate(settings string, prepare func(string) string, split splitter, edits func(*workspace) int) measure {
 	count := func(w *workspace, references, hypotheses []string, out rows) {
 		length := 0
 		for r, reference := range references {
@@ -32,7 +32,8 @@ func newErrorRate(settings string, prepare func(string) string, split splitter, 
 			for h, text := range hypotheses {
 				w.hypothesis = split(w.hypothesis[:0], text)
 				row := out.at(h)
-				if n := float64(edits(w)); r == 0 || n < row[rateEdits] {
+				n := float64(edits(w))
+				if r == 0 || n < row[rateEdits] {
 					row[rateEdits] = n
 				}
 				row[rateReferenceLength] = float64(length) / float64(len(references))
@@ -69,7 +70,8 @@ func levenshtein(w *workspace) int {
 		for j, want := range w.reference {
 			above := row[j]
 			cost = min(diagonal+mismatch(have, want), above+1, cost+1)
-			row[j], diagonal = cost, above
+			row[j] = cost
+			diagonal = above
 		}
 	}
 	return int(cost)

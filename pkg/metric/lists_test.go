@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"pgregory.net/rapid"
 
+	"github.com/shortlist-mt/shortlist/internal/test/approx"
 	"github.com/shortlist-mt/shortlist/pkg/metric"
 )
 
@@ -28,7 +29,8 @@ func TestRowsDoNotDependOnTheirList(t *testing.T) {
 		m := newMetric(t, strings.Join(allNames, "+"), metric.Options{References: lists})
 		together := m.Stats(lists[0], lists[1])
 		for h := range lists[1] {
-			if alone := m.Stats(lists[0], lists[1][h:h+1]); !slices.Equal(alone, together[h*m.Size():][:m.Size()]) {
+			alone := m.Stats(lists[0], lists[1][h:h+1])
+			if !slices.Equal(alone, together[h*m.Size():][:m.Size()]) {
 				t.Fatalf("%q against %q: hypothesis %d differs on its own", lists[1], lists[0], h)
 			}
 		}
@@ -50,8 +52,9 @@ func TestConsensusAgreesWithScoringEachPair(t *testing.T) {
 				meanScore += probability * m.SentenceScore(row)
 				floats.AddScaled(meanRow, probability, row)
 			}
-			if !near(exact[h], meanScore, 1e-9) || !near(pooled[h], m.SentenceScore(meanRow), 1e-9) {
-				t.Fatalf("%q in %q: got %v and %v, want %v and %v", list[h], list, exact[h], pooled[h], meanScore, m.SentenceScore(meanRow))
+			got, want := []float64{exact[h], pooled[h]}, []float64{meanScore, m.SentenceScore(meanRow)}
+			if !approx.EqualSlices(got, want, 1e-9) {
+				t.Fatalf("%q in %q: got %v, want %v", list[h], list, got, want)
 			}
 		}
 	})
@@ -69,7 +72,7 @@ func TestOracleOfAnErrorRateIsTheBestChoice(t *testing.T) {
 					scores = append(scores, m.Score(m.Sum([][]float64{stats[0][i*m.Size():], stats[1][j*m.Size():]})))
 				}
 			}
-			if !near(got, slices.Min(scores), 1e-9) {
+			if !approx.Equal(got, slices.Min(scores), 1e-9) {
 				t.Fatalf("%q at depth %d: got %v, want %v", lists, depths[d], got, slices.Min(scores))
 			}
 		}
@@ -80,7 +83,8 @@ func TestSystemDoesNotDifferFromItself(t *testing.T) {
 	for _, name := range allNames {
 		m := newMetric(t, name, metric.Options{References: references})
 		stats := measure(m, references, hypotheses)
-		if c := metric.Compare(m, stats, stats, 100, 1); c.P != 1 || c.DifferenceInterval != [2]float64{} || c.Same != len(stats) {
+		c := metric.Compare(m, stats, stats, 100, 1)
+		if c.P != 1 || c.DifferenceInterval != [2]float64{} || c.Same != len(stats) {
 			t.Errorf("%s: %+v", name, c)
 		}
 	}
@@ -94,8 +98,8 @@ func TestBootstrapOfABinomial(t *testing.T) {
 	baseline := slices.Repeat([][]float64{wrong, wrong, right, right, right}, 80)
 	c := metric.Compare(m, system, baseline, 2000, 1)
 	const margin = 1.96 * 2 // 100 × √(0.2 × 0.8 / 400) = 2
-	if !floats.EqualApprox(c.DifferenceInterval[:], []float64{-20 - margin, -20 + margin}, 0.03) ||
-		!floats.EqualApprox(c.ScoreInterval[:], []float64{20 - margin, 20 + margin}, 0.03) ||
+	if !approx.EqualSlices(c.DifferenceInterval[:], []float64{-20 - margin, -20 + margin}, 0.5) ||
+		!approx.EqualSlices(c.ScoreInterval[:], []float64{20 - margin, 20 + margin}, 0.5) ||
 		c.P != 1.0/2001 || c.Better != 80 || c.Worse != 0 || c.Same != 320 {
 		t.Errorf("%+v", c)
 	}

@@ -44,19 +44,25 @@ type analysis struct {
 	senses []wordnet.Synset
 }
 
+// newMeteor returns the measure of Banerjee and Lavie (2005). With P and R the precision and recall of matched words,
+//
+//	METEOR = P R / (α P + (1 − α) R) × (1 − γ (chunks / matches)^β).
 func newMeteor(p preparation, options MeteorOptions) (measure, error) {
 	p.lowercase = true
 	m := &meteor{alpha: 0.9, beta: 3, gamma: 0.5}
-	if given := options.Parameters; given != nil {
+	given := options.Parameters
+	if given != nil {
 		if len(given) != 3 || !(min(given[0], given[1], given[2]) >= 0 && max(given[0], given[2]) <= 1) {
-			return measure{}, errors.New("METEOR takes three parameters: alpha from 0 to 1, beta from 0, and gamma from 0 to 1")
+			return measure{}, errors.New("METEOR takes three parameters: " +
+				"alpha from 0 to 1, beta from 0, and gamma from 0 to 1")
 		}
 		m.alpha, m.beta, m.gamma = given[0], given[1], given[2]
 	}
 	stages, err := m.setStages(options)
+	parameters := fmt.Sprintf("alpha:%g|beta:%g|gamma:%g", m.alpha, m.beta, m.gamma)
 	return measure{
 		size:     meteorSize,
-		settings: fmt.Sprintf("%s|stages:%s|alpha:%g|beta:%g|gamma:%g", p.settings(), stages, m.alpha, m.beta, m.gamma),
+		settings: p.settings() + "|stages:" + stages + "|" + parameters,
 		prepare:  p.apply,
 		count:    m.count,
 		score:    m.score,
@@ -85,12 +91,14 @@ func (m *meteor) setStages(options MeteorOptions) (description string, err error
 	}
 	unknown := func(stage string) bool { return stage != "exact" && stage != "stem" && stage != "synonym" }
 	if slices.ContainsFunc(stages, unknown) || !slices.Contains(stages, "exact") {
-		return "", fmt.Errorf("METEOR cannot run the stages %q; give exact, and stem or synonym if wanted", strings.Join(stages, ","))
+		return "", fmt.Errorf("METEOR cannot run the stages %q; give exact, and stem or synonym if wanted",
+			strings.Join(stages, ","))
 	}
 	description = "exact"
 	if slices.Contains(stages, "stem") {
 		language := cmp.Or(options.Language, "en")
-		if m.stem, err = newStemmer(language); err != nil {
+		m.stem, err = newStemmer(language)
+		if err != nil {
 			return "", err
 		}
 		description += "+stem(" + language + ")"
@@ -99,7 +107,8 @@ func (m *meteor) setStages(options MeteorOptions) (description string, err error
 		if options.WordNet == "" {
 			return "", errors.New("METEOR's synonym stage needs a WordNet folder")
 		}
-		if m.synonyms, err = wordnet.Load(options.WordNet); err != nil {
+		m.synonyms, err = wordnet.Load(options.WordNet)
+		if err != nil {
 			return "", err
 		}
 		description += "+synonym"

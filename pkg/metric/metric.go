@@ -11,6 +11,7 @@ package metric
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 )
@@ -93,14 +94,15 @@ func NewEach(name string, optionsFor func(measure string) Options) (*Metric, err
 	for i := range terms {
 		t := &terms[i]
 		options := optionsFor(t.name)
-		if t.measure, err = newMeasure(t.name, options); err != nil {
+		t.measure, err = newMeasure(t.name, options)
+		if err != nil {
 			return nil, err
 		}
 		t.settings = referenceCount(options.References) + t.settings
 		t.start, t.end = m.size, m.size+t.size
 		m.size = t.end
 		if t.errorRate != terms[0].errorRate {
-			t.weight = -max(t.weight, -t.weight)
+			t.weight = -math.Abs(t.weight)
 		} else if t.weight < 0 {
 			return nil, fmt.Errorf("%q would reward a worse %s; write + before it", name, t.name)
 		}
@@ -187,7 +189,8 @@ func (m *Metric) Stats(references, hypotheses []string) []float64 {
 	w := workspaces.Get().(*workspace)
 	defer workspaces.Put(w)
 	for _, t := range m.terms {
-		w.texts = appendPrepared(appendPrepared(w.texts[:0], references, t.prepare), hypotheses, t.prepare)
+		w.texts = appendPrepared(w.texts[:0], references, t.prepare)
+		w.texts = appendPrepared(w.texts, hypotheses, t.prepare)
 		t.count(w, w.texts[:len(references)], w.texts[len(references):], rows{table, m.size, t.start, t.end})
 	}
 	return table

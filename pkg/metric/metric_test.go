@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/shortlist-mt/shortlist/internal/test/approx"
 	"github.com/shortlist-mt/shortlist/pkg/metric"
 )
 
@@ -39,10 +40,10 @@ func measure(m *metric.Metric, references [][]string, hypotheses []string) (sent
 	return sentences
 }
 
-func near(a, b, tolerance float64) bool { return math.Abs(a-b) <= tolerance }
-
 var (
-	hypotheses = []string{"The cat, it sat on the mat.", "on Monday he paid $3.50 for 4-5 eggs", "", "猫坐在 mat 上。", "yes"}
+	hypotheses = []string{
+		"The cat, it sat on the mat.", "on Monday he paid $3.50 for 4-5 eggs", "", "猫坐在 mat 上。", "yes",
+	}
 	references = [][]string{
 		{"The cat sat on the mat.", "A cat, it sat on a mat."},
 		{"he paid $3.50 for 4 - 5 eggs on Monday"},
@@ -71,13 +72,15 @@ func TestAgreesWithSacreBLEU(t *testing.T) {
 		{"ter+bleu", metric.Options{}, 52.3810 - 50.2894},
 	} {
 		m := newMetric(t, test.name, test.options)
-		if got := m.Score(m.Sum(measure(m, references, hypotheses))); !near(got, test.want, 2e-4) {
+		got := m.Score(m.Sum(measure(m, references, hypotheses)))
+		if !approx.Equal(got, test.want, 2e-4) {
 			t.Errorf("%s: got %.4f, want %.4f", m.Signature(), got, test.want)
 		}
 	}
 	m := newMetric(t, "bleu", metric.Options{Tokenize: "13a"})
 	for s, want := range []float64{86.9442, 85.1216, 0, 0, 100} {
-		if got := m.SentenceScore(m.Stats(references[s], hypotheses[s:s+1])); !near(got, want, 1e-4) {
+		got := m.SentenceScore(m.Stats(references[s], hypotheses[s:s+1]))
+		if !approx.Equal(got, want, 1e-4) {
 			t.Errorf("%q: got %.4f, want %.4f", hypotheses[s], got, want)
 		}
 	}
@@ -101,6 +104,7 @@ func writeWordNet(t *testing.T) string {
 }
 
 func TestScoresWorkedByHand(t *testing.T) {
+	exact := metric.MeteorOptions{Stages: []string{"exact"}}
 	synonyms := metric.MeteorOptions{WordNet: writeWordNet(t)}
 	for _, test := range []struct {
 		name, reference, hypothesis string
@@ -118,13 +122,15 @@ func TestScoresWorkedByHand(t *testing.T) {
 		{name: "nist", reference: "a b c", hypothesis: "a c", want: 0.5 * math.Log2(3)},
 		{name: "meteor", reference: "The cats", hypothesis: "the cat", want: 100},
 		{name: "meteor", reference: "a b c d", hypothesis: "c d a b", want: 100 * (1 - 0.5/8)},
-		{name: "meteor", reference: "the cats", hypothesis: "the cat", meteor: metric.MeteorOptions{Stages: []string{"exact"}}, want: 25},
+		{name: "meteor", reference: "the cats", hypothesis: "the cat", meteor: exact, want: 25},
 		{name: "meteor", reference: "a b c", hypothesis: "a b", want: 100 * 2 / (0.9*3 + 0.1*2) * (1 - 0.5/8)},
 		{name: "meteor", reference: "cars went", hypothesis: "automobile travels", meteor: synonyms, want: 100},
-		{name: "meteor", reference: "red", hypothesis: "car", meteor: synonyms, want: 0}, // one offset, but of another part of speech
+		// These have one offset, but in different parts of speech.
+		{name: "meteor", reference: "red", hypothesis: "car", meteor: synonyms, want: 0},
 	} {
 		m := newMetric(t, test.name, metric.Options{References: [][]string{{test.reference}}, Meteor: test.meteor})
-		if got := m.SentenceScore(m.Stats([]string{test.reference}, []string{test.hypothesis})); !near(got, test.want, 1e-9) {
+		got := m.SentenceScore(m.Stats([]string{test.reference}, []string{test.hypothesis}))
+		if !approx.Equal(got, test.want, 1e-9) {
 			t.Errorf("%s of %q against %q: got %v, want %v", test.name, test.hypothesis, test.reference, got, test.want)
 		}
 	}
@@ -153,7 +159,8 @@ func TestTEROfADocumentOnOneLine(t *testing.T) {
 	words[500], words[501], words[502] = words[501], words[502], words[500]
 	words[9000] = "wrong"
 	m := newMetric(t, "ter", metric.Options{})
-	if got := m.Score(m.Stats([]string{reference}, []string{strings.Join(words, " ")})); !near(got, 100*2.0/20_000, 1e-12) {
+	got := m.Score(m.Stats([]string{reference}, []string{strings.Join(words, " ")}))
+	if !approx.Equal(got, 100*2.0/20_000, 1e-12) {
 		t.Errorf("got %v, want one shift and one substitution", got)
 	}
 }

@@ -37,7 +37,9 @@ func ngramCount(length, n int) float64 {
 }
 
 func (t *ngramTable) reset(order int) {
-	t.order, t.slots, t.filled = order, t.slots[:0], 0
+	t.order = order
+	t.slots = t.slots[:0]
+	t.filled = 0
 }
 
 // slotOf returns where key is, or the free slot where it belongs.

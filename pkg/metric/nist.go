@@ -17,9 +17,14 @@ const (
 // information gives the bits that each n-gram's last word adds to those before it.
 type information map[symbol]float64
 
+// newNIST returns the measure of Doddington (2002):
+//
+//	NIST = length penalty × Σ_n (information of the matching n-grams) / (number of n-grams),
+//	information(w_1…w_n) = log₂ (count(w_1…w_n−1) / count(w_1…w_n)), counted in all the references.
 func newNIST(p preparation, references [][]string) (measure, error) {
 	if len(references) == 0 {
-		return measure{}, errors.New("NIST needs the references of a whole test set, from which it takes its weights")
+		return measure{}, errors.New("NIST needs the references of a whole test set, " +
+			"from which it takes its weights")
 	}
 	return measure{
 		size:     nistReferenceLength + 1,
@@ -38,7 +43,8 @@ func measureInformation(p preparation, references [][]string) information {
 		count   int
 		context symbol
 	}
-	tallies, words := map[symbol]tally{}, 0
+	tallies := map[symbol]tally{}
+	words := 0
 	var text []symbol
 	for _, sentence := range references {
 		for _, reference := range sentence {
@@ -96,13 +102,13 @@ func nist(sum []float64) float64 {
 
 // nistLengthPenalty is a half for a text of two thirds the references' length.
 func nistLengthPenalty(sum []float64) float64 {
-	length, wanted := sum[nistNgrams], sum[nistReferenceLength]
-	if length >= wanted {
+	length, referenceLength := sum[nistNgrams], sum[nistReferenceLength]
+	if length >= referenceLength {
 		return 1
 	}
 	if length <= 0 {
 		return 0
 	}
-	shortfall := math.Log(length/wanted) / math.Log(1.5)
+	shortfall := math.Log(length/referenceLength) / math.Log(1.5)
 	return math.Exp2(-shortfall * shortfall)
 }

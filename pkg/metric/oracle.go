@@ -25,14 +25,18 @@ func Oracle(m *Metric, lists [][]float64, depths []int) []float64 {
 // improveChoice goes through the sentences once, and reports whether any choice changed.
 func improveChoice(m *Metric, lists [][]float64, depth int, chosen [][]float64) (changed bool) {
 	const noise = 1e-10 // a smaller gain may be rounding, and could go round in circles
-	sum, others := m.Sum(chosen), make([]float64, m.size)
+	sum := m.Sum(chosen)
+	others := make([]float64, m.size)
 	for s, list := range lists {
 		best := m.Sign() * m.Score(sum)
 		floats.SubTo(others, sum, chosen[s])
 		for h := range min(depth, len(list)/m.size) {
 			row := list[h*m.size:][:m.size]
-			if score := m.Sign() * m.Score(floats.AddTo(sum, others, row)); score > best+noise {
-				best, chosen[s], changed = score, row, true
+			floats.AddTo(sum, others, row)
+			score := m.Sign() * m.Score(sum)
+			if score > best+noise {
+				best, chosen[s] = score, row
+				changed = true
 			}
 		}
 		floats.AddTo(sum, others, chosen[s])

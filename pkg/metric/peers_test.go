@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/shortlist-mt/shortlist/internal/test/approx"
 	"github.com/shortlist-mt/shortlist/internal/test/realdata"
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
 	"github.com/shortlist-mt/shortlist/pkg/metric"
@@ -74,11 +75,13 @@ func TestAgreesWithPeersOnRealLists(t *testing.T) {
 			for _, line := range table[1:] {
 				cells := strings.Fields(line)
 				taskName, system, _ := strings.Cut(cells[0], "/")
-				if options.References = tasks[taskName].references; m == nil || name == "nist" {
+				options.References = tasks[taskName].references
+				if m == nil || name == "nist" {
 					m = newMetric(t, name, options)
 				}
 				want, _ := strconv.ParseFloat(cells[c+1], 64)
-				if got := m.Score(m.Sum(measure(m, options.References, tasks[taskName].systems[system]))); !near(got, want, tolerance) {
+				got := m.Score(m.Sum(measure(m, options.References, tasks[taskName].systems[system])))
+				if !approx.Equal(got, want, tolerance) {
 					t.Errorf("%s: got %.4f, want %v", cells[0], got, want)
 				}
 			}
@@ -86,11 +89,13 @@ func TestAgreesWithPeersOnRealLists(t *testing.T) {
 	}
 
 	bleu := newMetric(t, "bleu", metric.Options{})
-	for name, want := range map[string]struct{ p, tolerance float64 }{"news-en-sw": {0.001, 0.002}, "wiki-bn-en": {0.061, 0.02}} {
+	pValues := map[string]struct{ p, tolerance float64 }{"news-en-sw": {0.001, 0.002}, "wiki-bn-en": {0.061, 0.02}}
+	for name, want := range pValues {
 		stats := func(system string) [][]float64 {
 			return measure(bleu, tasks[name].references, tasks[name].systems[system])
 		}
-		if c := metric.Compare(bleu, stats("last"), stats("first"), 1000, 1); !near(c.SacreBLEUP, want.p, want.tolerance) {
+		c := metric.Compare(bleu, stats("last"), stats("first"), 1000, 1)
+		if !approx.Equal(c.SacreBLEUP, want.p, want.tolerance) {
 			t.Errorf("%s: p is %v, and sacreBLEU's %v", name, c.SacreBLEUP, want.p)
 		}
 	}

@@ -1,6 +1,7 @@
 package metric
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"regexp"
@@ -24,17 +25,15 @@ func parseSum(text string) ([]term, error) {
 			return nil, fmt.Errorf("cannot read the metric %q; write a name, or a sum such as bleu+4*nist", text)
 		}
 		rest = rest[len(parts[0]):]
-		if parts[2] == "" {
-			parts[2] = "1"
-		}
-		weight, err := strconv.ParseFloat(parts[1]+parts[2], 64)
+		sign, factor, name := parts[1], cmp.Or(parts[2], "1"), parts[3]
+		weight, err := strconv.ParseFloat(sign+factor, 64)
 		if err != nil || weight == 0 || math.Abs(weight) > maxWeight {
-			return nil, fmt.Errorf("%s cannot have the weight %s", parts[3], parts[2])
+			return nil, fmt.Errorf("%s cannot have the weight %s", name, factor)
 		}
-		if slices.ContainsFunc(terms, func(t term) bool { return t.name == parts[3] }) {
-			return nil, fmt.Errorf("%q names %s twice; give it one weight", text, parts[3])
+		if slices.ContainsFunc(terms, func(t term) bool { return t.name == name }) {
+			return nil, fmt.Errorf("%q names %s twice; give it one weight", text, name)
 		}
-		terms = append(terms, term{name: parts[3], weight: weight})
+		terms = append(terms, term{name: name, weight: weight})
 	}
 	if terms[0].weight < 0 {
 		return nil, fmt.Errorf("%q starts with a minus; leave it out, since error rates are minimised anyway", text)
@@ -50,7 +49,8 @@ func formatSum(terms []term) string {
 		} else if i > 0 {
 			text.WriteByte('+')
 		}
-		if size := math.Abs(t.weight); size != 1 {
+		size := math.Abs(t.weight)
+		if size != 1 {
 			text.WriteString(strconv.FormatFloat(size, 'f', -1, 64) + "*")
 		}
 		text.WriteString(t.name)

@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// The best set of shifts is too hard to find, so TER is defined by a greedy
-// search. These limits and the order of preference are sacreBLEU's, after Tercom.
+// The best set of shifts is too hard to find, so TER (Snover et al. 2006) is defined by
+// a greedy search. These limits and the order of preference are sacreBLEU's, after Tercom.
 const (
 	maxShiftLength   = 10
 	maxShiftDistance = 50
@@ -35,7 +35,8 @@ type band struct {
 }
 
 func (b *band) at(j int) int32 {
-	if k := uint(j - b.from); k < uint(len(b.cells)) {
+	k := uint(j - b.from)
+	if k < uint(len(b.cells)) {
 		return b.cells[k]
 	}
 	return unreachable
@@ -55,7 +56,8 @@ func (s *shifter) edits(words, reference []symbol) int {
 	if len(words) == 0 || len(reference) == 0 {
 		return len(words) + len(reference)
 	}
-	s.words, s.reference, s.trials = words, reference, 0
+	s.words, s.reference = words, reference
+	s.trials = 0
 	for shifts := 0; ; shifts++ {
 		distance := s.fillCosts()
 		s.traceBack()
@@ -91,29 +93,37 @@ func (s *shifter) fillRow(row, above *band, i int, word symbol) {
 	diagonal := int(float64(i) * slope)
 	from, to := max(0, diagonal-beam), min(len(s.reference)+1, diagonal+beam)
 	*row = band{from, resized(row.cells, to-from)}
-	cells, cost := row.cells, int32(unreachable)
+	cells := row.cells
+	cost := int32(unreachable)
 	if from == 0 {
 		cost = above.at(0) + 1
-		cells[0], cells, from = cost, cells[1:], 1
+		cells[0] = cost
+		cells = cells[1:]
+		from = 1
 	}
 	before := above.at(from - 1)
 	for k, wanted := range s.reference[from-1 : to-1] {
 		over := above.at(from + k)
 		cost = min(before+mismatch(word, wanted), over+1, cost+1)
-		cells[k], before = cost, over
+		cells[k] = cost
+		before = over
 	}
 }
 
 // traceBack finds which words the cheapest edits touch, and how the two texts line up.
 func (s *shifter) traceBack() {
 	i, j := len(s.words), len(s.reference)
-	s.wrong, s.missing, s.insertions = resized(s.wrong, i), resized(s.missing, j), resized(s.insertions, j+1)
+	s.wrong = resized(s.wrong, i)
+	s.missing = resized(s.missing, j)
+	s.insertions = resized(s.insertions, j+1)
 	s.insertions[0] = 0
 	for i > 0 || j > 0 {
-		switch cost := s.costs[i].at(j); {
+		cost := s.costs[i].at(j)
+		switch {
 		case i > 0 && j > 0 && cost == s.costs[i-1].at(j-1)+mismatch(s.words[i-1], s.reference[j-1]):
 			s.insertions[j] = i
-			i, j = i-1, j-1
+			i--
+			j--
 			s.wrong[i] = s.words[i] != s.reference[j]
 			s.missing[j] = s.wrong[i]
 		case i > 0 && cost == s.costs[i-1].at(j)+1:
@@ -134,7 +144,8 @@ func (s *shifter) bestShift(distance int) (best shift) {
 			longest := min(maxShiftLength, len(s.words)-start, len(s.reference)-at)
 			wrong, missing := false, false
 			for n := 0; n < longest && s.words[start+n] == s.reference[at+n]; n++ {
-				wrong, missing = wrong || s.wrong[start+n], missing || s.missing[at+n]
+				wrong = wrong || s.wrong[start+n]
+				missing = missing || s.missing[at+n]
 				inPlace := start < s.insertions[at+1] && s.insertions[at+1] <= start+n+1
 				if !wrong || !missing || inPlace {
 					continue
@@ -180,7 +191,8 @@ func (s *shifter) distanceAfter(move shift) int {
 
 // apply puts the moved words in s.shifted.
 func (s *shifter) apply(move shift) {
-	end, place := move.start+move.length, move.target
+	end := move.start + move.length
+	place := move.target
 	if place > end {
 		place -= move.length
 	}

@@ -60,7 +60,8 @@ func (s *search) startingPoint(number int) []float64 {
 		return point
 	}
 	for a := range point {
-		if point[a] = startSpread * s.random.NormFloat64(); number%4 != 0 {
+		point[a] = startSpread * s.random.NormFloat64()
+		if number%4 != 0 {
 			point[a] = math.Abs(point[a])
 		}
 	}

@@ -20,7 +20,8 @@ func TestEqualValuesDoNotDeviate(t *testing.T) {
 	for range 1000 {
 		value := float32(random.NormFloat64() * math.Pow10(random.IntN(70)-35))
 		values := slices.Repeat([]float32{value}, 1+random.IntN(300))
-		if got := deviation(values); got != 0 {
+		got := deviation(values)
+		if got != 0 {
 			t.Fatalf("%d times %v deviate by %v", len(values), value, got)
 		}
 	}
@@ -42,7 +43,8 @@ func TestDegenerateListsHideNoGain(t *testing.T) {
 		method := allMethods[seed%3]
 		r, err := newProblem(t, "wer", lists, Options{Method: method, Starts: 2}).Tune()
 		if err != nil {
-			if ordinary(ofScore) && ordinary(ofSignal) && ordinary(ofNoise) || !strings.Contains(err.Error(), "scale") {
+			allOrdinary := ordinary(ofScore) && ordinary(ofSignal) && ordinary(ofNoise)
+			if allOrdinary || !strings.Contains(err.Error(), "scale") {
 				t.Errorf("seed %d, factors %g, %g and %g: %v", seed, ofScore, ofSignal, ofNoise, err)
 			}
 			continue
@@ -57,7 +59,8 @@ func TestDegenerateListsHideNoGain(t *testing.T) {
 func TestRoundingErrorIsNoFeature(t *testing.T) {
 	jitter := func(_ *rand.Rand, wrong float64) float64 { return 0.3 + wrong*0x1p-54 }
 	r := mustTune(t, "wer", makeLists(1, 30, 5, noise, jitter), Options{Method: "mert", Starts: 2})
-	if got := r.Weights.Find("F1").Values[0]; got != 0 {
+	got := r.Weights.Find("F1").Values[0]
+	if got != 0 {
 		t.Errorf("differences in the last bit got the weight %v", got)
 	}
 }

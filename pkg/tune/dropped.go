@@ -26,7 +26,8 @@ func (pl *plan) checkDropped() error {
 	dropped := slices.DeleteFunc(slices.Clone(pl.written), func(f *feature) bool {
 		return f.derived || !pl.options.drops(f.Name) || !pl.varies(f)
 	})
-	if len(dropped) == 0 || !slices.Contains(pl.written, score) || pl.options.drops(score.Name) || !pl.varies(score) {
+	scoreInUse := slices.Contains(pl.written, score) && !pl.options.drops(score.Name) && pl.varies(score)
+	if len(dropped) == 0 || !scoreInUse {
 		return nil
 	}
 	parts := pl.explainScore(score.first)
@@ -35,22 +36,22 @@ func (pl *plan) checkDropped() error {
 			pl.warnf("the features do not add up to the score, so there is no telling whether DecoderScore "+
 				"contains %s; if the decoder used it, add --drop DecoderScore", f.Name)
 		} else if parts == nil || slices.Contains(parts[f.first:][:len(f.Values)], true) {
-			return fmt.Errorf("%s %w; start from the decoder's weights with --init moses.ini, or add --drop DecoderScore",
-				f.Name, ErrInDecoderScore)
+			return fmt.Errorf("%s %w; start from the decoder's weights with --init moses.ini, "+
+				"or add --drop DecoderScore", f.Name, ErrInDecoderScore)
 		}
 	}
 	return nil
 }
 
 func (pl *plan) varies(f *feature) bool {
-	return slices.Max(pl.reach[f.first:][:len(f.Values)]) > 0
+	return slices.Max(pl.support[f.first:][:len(f.Values)]) > 0
 }
 
 // explainScore says which columns the score is a weighted sum of, or returns nil if it is no such sum.
 func (pl *plan) explainScore(score int) []bool {
 	const (
-		closely    = 0.01  // the typical error of a fit that explains the score, as a share of its typical spread
-		noticeably = 0.003 // the least share of that spread that a part of it gives
+		maxMisfit = 0.01  // the typical error of a fit that explains the score, as a share of its typical spread
+		minShare  = 0.003 // the least share of that spread that a part of it gives
 	)
 	columns := pl.featureColumns()
 	rows := pl.sampleRows(append(slices.Clone(columns), score))
@@ -62,13 +63,13 @@ func (pl *plan) explainScore(score int) []bool {
 		sizes = append(sizes, math.Abs(row[len(columns)]))
 	}
 	spread := median(sizes)
-	factors, misfit := fitMost(rows)
-	if !(misfit < closely*spread) {
+	factors, misfit := trimmedLeastSquares(rows)
+	if !(misfit < maxMisfit*spread) {
 		return nil
 	}
 	parts := make([]bool, pl.columns)
 	for k, c := range columns {
-		parts[c] = math.Abs(factors[k]) > noticeably*spread
+		parts[c] = math.Abs(factors[k]) > minShare*spread
 	}
 	return parts
 }
@@ -82,17 +83,19 @@ func (pl *plan) featureColumns() (columns []int) {
 			}
 		}
 	}
-	slices.SortStableFunc(columns, func(a, b int) int { return pl.reach[b] - pl.reach[a] })
+	slices.SortStableFunc(columns, func(a, b int) int { return pl.support[b] - pl.support[a] })
 	return columns[:min(len(columns), maxAxes)]
 }
 
 // sampleRows returns the columns of a few thousand hypotheses, each in units of its spread.
 func (pl *plan) sampleRows(columns []int) (rows [][]float64) {
-	const enough = 4000
-	stride, seen := 1+pl.hypotheses/enough, 0
+	const sampleSize = 4000
+	stride := 1 + pl.hypotheses/sampleSize
+	seen := 0
 	for _, l := range pl.lists {
 		for h := 1; h < l.size; h++ {
-			if seen++; seen%stride != 0 {
+			seen++
+			if seen%stride != 0 {
 				continue
 			}
 			row := make([]float64, len(columns))
@@ -107,10 +110,10 @@ func (pl *plan) sampleRows(columns []int) (rows [][]float64) {
 	return rows
 }
 
-// fitMost fits the last column to the others by least squares, and returns the factors and the median error.
+// trimmedLeastSquares fits the last column to the others, and returns the factors and the median error.
 // It leaves out the rows that fit worst, since Moses' unprinted penalty swamps a few scores.
-func fitMost(rows [][]float64) (factors []float64, misfit float64) {
-	const rounds, outlying = 5, 3
+func trimmedLeastSquares(rows [][]float64) (factors []float64, misfit float64) {
+	const rounds, outlierFactor = 5, 3
 	width := len(rows[0]) - 1
 	all := mat.NewDense(len(rows), width+1, slices.Concat(rows...))
 	kept := mat.DenseCopyOf(all)
@@ -132,14 +135,10 @@ func fitMost(rows [][]float64) (factors []float64, misfit float64) {
 		}
 		kept.Copy(all)
 		for i, size := range sizes {
-			if size > outlying*misfit+1e-6 {
+			if size > outlierFactor*misfit+1e-6 {
 				clear(kept.RawRowView(i))
 			}
 		}
 	}
 	return solution.RawVector().Data, misfit
-}
-
-func median(values []float64) float64 {
-	return slices.Sorted(slices.Values(values))[len(values)/2]
 }

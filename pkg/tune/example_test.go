@@ -12,7 +12,10 @@ import (
 func Example() {
 	// The decoder prefers the first hypothesis, and a language model the second.
 	texts := []string{"wreck a nice beach", "recognise nice speech"}
-	list := []record.Record{{Text: texts[0], Score: record.NewNumber(-1)}, {Text: texts[1], Score: record.NewNumber(-2)}}
+	list := []record.Record{
+		{Text: texts[0], Score: record.NewNumber(-1)},
+		{Text: texts[1], Score: record.NewNumber(-2)},
+	}
 	list[0].AddFeature("LM", record.NewNumber(-30))
 	list[1].AddFeature("LM", record.NewNumber(-20))
 

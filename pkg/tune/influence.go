@@ -8,10 +8,11 @@ import (
 
 // influence returns each feature's share of the spread of the totals, if the features were independent.
 func (pl *plan) influence(columns []float64) map[string]float64 {
-	shares, all := map[string]float64{}, 0.0
+	shares := map[string]float64{}
+	all := 0.0
 	for _, f := range pl.written {
 		for c := f.first; c < f.first+len(f.Values); c++ {
-			spread := math.Abs(columns[c]) * pl.spreads[c] * float64(pl.reach[c])
+			spread := math.Abs(columns[c]) * pl.spreads[c] * float64(pl.support[c])
 			shares[f.Name] += spread
 			all += spread
 		}
@@ -33,8 +34,10 @@ func (pl *plan) checkCollapse(influence map[string]float64) {
 	}
 	for _, f := range pl.written {
 		share := influence[f.Name]
-		if share*share > nearlyAll*variance && f.Name != weights.DecoderScore && len(f.Values) == 1 && len(pl.axes) > fewestOtherAxes {
-			pl.warnf("the weights have collapsed: %s ranks the lists nearly alone; check that it was not made from the references", f.Name)
+		dominates := share*share > nearlyAll*variance
+		if dominates && f.Name != weights.DecoderScore && len(f.Values) == 1 && len(pl.axes) > fewestOtherAxes {
+			pl.warnf("the weights have collapsed: %s ranks the lists nearly alone; "+
+				"check that it was not made from the references", f.Name)
 		}
 	}
 }

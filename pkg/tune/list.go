@@ -3,17 +3,20 @@ package tune
 import (
 	"math"
 	"slices"
-
-	"github.com/shortlist-mt/shortlist/internal/compute/kernel"
 )
 
-// addScaled adds factor times x to y.
-func addScaled(y []float32, factor float64, x []float32) {
-	kernel.ScaleAdd(y, 1, x, float32(factor))
+// A list is the hypotheses of one sentence. Only differences rank them, so
+// values are relative to the first hypothesis, and columns without any are left out.
+type list struct {
+	size    int
+	columns []int32   // in rising order
+	values  []float32 // column after column
+	stats   []float32 // likewise
 }
 
-func dot(x, y []float32) float64 {
-	return float64(kernel.Dot(x, y))
+// stored returns the values of the k-th of the list's own columns.
+func (l *list) stored(k int) []float32 {
+	return l.values[k*l.size:][:l.size]
 }
 
 // statistic returns each hypothesis' k-th statistic.
@@ -27,7 +30,7 @@ func (l *list) column(c int) []float32 {
 	if !found {
 		return nil
 	}
-	return l.values[k*l.size:][:l.size]
+	return l.stored(k)
 }
 
 // fillTotals sets each hypothesis' total under the weights.
@@ -35,7 +38,7 @@ func (l *list) fillTotals(totals []float32, weights []float64) {
 	clear(totals)
 	for k, c := range l.columns {
 		if weights[c] != 0 {
-			addScaled(totals, weights[c], l.values[k*l.size:][:l.size])
+			addScaled(totals, weights[c], l.stored(k))
 		}
 	}
 }
@@ -45,7 +48,7 @@ func (l *list) exactTotals(weights []float64) (totals, slack []float64) {
 	const rounding = 0x1p-24
 	totals, slack = make([]float64, l.size), make([]float64, l.size)
 	for k, c := range l.columns {
-		for h, value := range l.values[k*l.size:][:l.size] {
+		for h, value := range l.stored(k) {
 			term := weights[c] * float64(value)
 			totals[h] += term
 			slack[h] += rounding * math.Abs(term)
@@ -72,37 +75,4 @@ func (l *list) addStats(sum []float64, h int, sign float64) {
 	for k := range sum {
 		sum[k] += sign * float64(l.statistic(k)[h])
 	}
-}
-
-// firstMax returns the index of the first of the highest totals.
-func firstMax(totals []float32) int {
-	best, highest := 0, totals[0]
-	for h, total := range totals {
-		if total > highest {
-			best, highest = h, total
-		}
-	}
-	return best
-}
-
-// deviation returns the standard deviation of the values.
-func deviation[T float32 | float64](values []T) float64 {
-	return math.Sqrt(covariance(values, values))
-}
-
-// covariance takes the means off first: the shorter formula rounds the variance of equal values to below 0.
-func covariance[T float32 | float64](a, b []T) float64 {
-	meanA, meanB, products := mean(a), mean(b), 0.0
-	for h := range a {
-		products += (float64(a[h]) - meanA) * (float64(b[h]) - meanB)
-	}
-	return products / float64(len(a))
-}
-
-func mean[T float32 | float64](values []T) float64 {
-	sum := 0.0
-	for _, value := range values {
-		sum += float64(value)
-	}
-	return sum / float64(len(values))
 }

@@ -14,9 +14,12 @@ const (
 	narrowest = 1e-4
 )
 
-// A lineSearch is the exact search of Och (2003). Along a line each total is a
-// straight line too, so a list's best hypothesis changes only at the corners of
-// their upper envelope, and the score is constant between corners.
+// A lineSearch is the exact search of Och (2003). After a step γ along axis a,
+//
+//	total(h) = w·f(h) + γ f_a(h),
+//
+// which is a straight line in γ. So a list's best hypothesis changes only at the
+// corners of the lines' upper envelope, and the score is constant between corners.
 type lineSearch struct {
 	*search
 	totals     []float32
@@ -33,39 +36,44 @@ type corner struct {
 
 // runMERT moves along one axis at a time until no move gains, and returns the point and its value.
 func (s *search) runMERT(start []float64) ([]float64, float64) {
-	x := &lineSearch{search: s, totals: s.newTotals()}
+	ls := &lineSearch{search: s, totals: s.newTotals()}
 	point := slices.Clone(start)
-	s.fillTotals(x.totals, point)
-	value := s.value(x.totals)
+	s.fillTotals(ls.totals, point)
+	value := s.value(ls.totals)
 	for sweep, moved := 0, true; moved && sweep < maxSweeps; sweep++ {
 		moved = false
 		for _, a := range s.random.Perm(len(s.axes)) {
-			if step, reached := x.bestStep(s.axes[a]); reached > value+smallestGain {
-				point[a], value, moved = point[a]+step, reached, true
-				s.fillTotals(x.totals, point)
+			step, reached := ls.bestStep(s.axes[a])
+			if reached > value+smallestGain {
+				point[a] += step
+				value = reached
+				moved = true
+				s.fillTotals(ls.totals, point)
 			}
 		}
 	}
-	return point, s.value(x.totals)
+	return point, s.value(ls.totals)
 }
 
 // bestStep returns the step along an axis that reaches the highest value, and that value.
-func (x *lineSearch) bestStep(along axis) (best, value float64) {
-	x.findCorners(along)
-	value, from := math.Inf(-1), math.Inf(-1)
+func (ls *lineSearch) bestStep(along axis) (best, value float64) {
+	ls.findCorners(along)
+	value = math.Inf(-1)
+	from := math.Inf(-1)
 	consider := func(to float64) {
 		if to-from < narrowest {
 			return
 		}
-		step, reached := within(from, to), x.quality(x.sum)
+		step := within(from, to)
+		reached := ls.quality(ls.sum)
 		if reached > value || reached == value && math.Abs(step) < math.Abs(best) {
 			best, value = step, reached
 		}
 	}
-	for _, c := range x.corners {
+	for _, c := range ls.corners {
 		consider(c.at)
-		c.list.addStats(x.sum, int(c.from), -1)
-		c.list.addStats(x.sum, int(c.to), 1)
+		c.list.addStats(ls.sum, int(c.from), -1)
+		c.list.addStats(ls.sum, int(c.to), 1)
 		from = c.at
 	}
 	consider(math.Inf(1))
@@ -78,28 +86,28 @@ func within(from, to float64) float64 {
 	return max(from+margin, min(to-margin, 0))
 }
 
-// findCorners lists the corners along an axis in order, and leaves in x.sum the
+// findCorners lists the corners along an axis in order, and leaves in ls.sum the
 // statistics before the first.
-func (x *lineSearch) findCorners(along axis) {
-	clear(x.sum)
-	x.corners = x.corners[:0]
-	rest := x.totals
-	for _, l := range x.lists {
-		e := envelope{x, l, rest[:l.size], l.column(along.column), along.unit}
+func (ls *lineSearch) findCorners(along axis) {
+	clear(ls.sum)
+	ls.corners = ls.corners[:0]
+	rest := ls.totals
+	for _, l := range ls.lists {
+		e := envelope{ls, l, rest[:l.size], l.column(along.column), along.unit}
 		rest = rest[l.size:]
 		if e.slopes == nil {
-			l.addStats(x.sum, firstMax(e.heights), 1)
+			l.addStats(ls.sum, firstMax(e.heights), 1)
 			continue
 		}
 		first, last := e.ends()
-		l.addStats(x.sum, int(first), 1)
-		x.candidates = x.candidates[:0]
+		l.addStats(ls.sum, int(first), 1)
+		ls.candidates = ls.candidates[:0]
 		for h := range int32(l.size) {
-			x.candidates = append(x.candidates, h)
+			ls.candidates = append(ls.candidates, h)
 		}
-		e.trace(first, last, x.candidates)
+		e.trace(first, last, ls.candidates)
 	}
-	slices.SortFunc(x.corners, func(a, b corner) int { return cmp.Compare(a.at, b.at) })
+	slices.SortFunc(ls.corners, func(a, b corner) int { return cmp.Compare(a.at, b.at) })
 }
 
 // An envelope is the top of the lines of one list's hypotheses.
@@ -130,7 +138,8 @@ func (e *envelope) trace(left, right int32, candidates []int32) {
 	low, high := e.slopes[left], e.slopes[right]
 	at := (float64(e.heights[left]) - float64(e.heights[right])) / (float64(high) - float64(low))
 	crossing := float64(e.heights[left]) + at*float64(low)
-	above, top, topHeight := 0, left, crossing
+	above := 0 // the candidates that pass above the crossing are moved to the front
+	top, topHeight := left, crossing
 	for i, h := range candidates {
 		height := float64(e.heights[h]) + at*float64(e.slopes[h])
 		if !(height > crossing) || e.slopes[h] <= low || e.slopes[h] >= high {

@@ -10,7 +10,7 @@ import (
 
 // Options are the settings of tuning. The zero value gives the defaults.
 type Options struct {
-	// Start holds the weights to begin with and to pull toward; features that it
+	// Start holds the weights to begin with and to regularise toward; features that it
 	// lacks begin at 0. By default DecoderScore is 1, the decoder's own ranking.
 	Start weights.Weights
 
@@ -45,7 +45,8 @@ func (o *Options) check() error {
 	}
 	for _, w := range o.Start {
 		if slices.ContainsFunc(w.Values, func(v float64) bool { return !(math.Abs(v) <= maxValue) }) {
-			return fmt.Errorf("the starting weight of %s is too large to tune; keep weights within ±%g", w.Name, maxValue)
+			return fmt.Errorf("the starting weight of %s is too large to tune; keep weights within ±%g",
+				w.Name, maxValue)
 		}
 	}
 	for _, name := range o.Fix {

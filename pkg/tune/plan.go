@@ -20,7 +20,7 @@ type plan struct {
 	space
 	written  []*feature
 	spreads  []float64 // by column: its mean standard deviation in the lists where it varies
-	reach    []int     // by column: the number of lists in which it varies
+	support  []int     // by column: the number of lists in which it varies
 	peaks    []float64 // by column: its largest difference
 	warnings []string
 
@@ -32,16 +32,8 @@ type plan struct {
 }
 
 func (p *Problem) newPlan() (*plan, error) {
-	pl := &plan{Problem: p, spreads: make([]float64, p.columns), reach: make([]int, p.columns)}
-	pl.peaks = make([]float64, p.columns)
-	for _, l := range p.lists {
-		for k, c := range l.columns {
-			values := l.values[k*l.size:][:l.size]
-			pl.reach[c]++
-			pl.spreads[c] += (deviation(values) - pl.spreads[c]) / float64(pl.reach[c])
-			pl.peaks[c] = max(pl.peaks[c], float64(slices.Max(values)), -float64(slices.Min(values)))
-		}
-	}
+	pl := &plan{Problem: p}
+	pl.measureColumns()
 	pl.written = slices.DeleteFunc(slices.Clone(p.features), pl.leavesOut)
 	if err := p.checkStart(); err != nil {
 		return nil, &RecordError{Err: err}
@@ -55,6 +47,20 @@ func (p *Problem) newPlan() (*plan, error) {
 		return nil, &RecordError{Err: err}
 	}
 	return pl, nil
+}
+
+func (pl *plan) measureColumns() {
+	pl.spreads = make([]float64, pl.columns)
+	pl.support = make([]int, pl.columns)
+	pl.peaks = make([]float64, pl.columns)
+	for _, l := range pl.lists {
+		for k, c := range l.columns {
+			values := l.stored(k)
+			pl.support[c]++
+			pl.spreads[c] += (deviation(values) - pl.spreads[c]) / float64(pl.support[c])
+			pl.peaks[c] = max(pl.peaks[c], float64(slices.Max(values)), -float64(slices.Min(values)))
+		}
+	}
 }
 
 func (pl *plan) warnf(format string, args ...any) {
@@ -83,20 +89,22 @@ func (pl *plan) leavesOut(f *feature) bool {
 
 // proportional reports whether two columns differ only by a factor, and by the rounding of printed numbers.
 func (pl *plan) proportional(a, b int) bool {
-	if pl.reach[a] != pl.reach[b] {
+	if pl.support[a] != pl.support[b] {
 		return false
 	}
-	var both, onlyA, onlyB float64
+	var covariances, variancesA, variancesB float64
 	for _, l := range pl.lists {
 		x, y := l.column(a), l.column(b)
 		if (x == nil) != (y == nil) {
 			return false
 		}
 		if x != nil {
-			both, onlyA, onlyB = both+covariance(x, y), onlyA+covariance(x, x), onlyB+covariance(y, y)
+			covariances += covariance(x, y)
+			variancesA += covariance(x, x)
+			variancesB += covariance(y, y)
 		}
 	}
-	return both*both > 0.9999*onlyA*onlyB
+	return covariances*covariances > 0.9999*variancesA*variancesB // the squared correlation is nearly 1
 }
 
 func (o *Options) named() []string {
@@ -151,7 +159,7 @@ func (pl *plan) setAxes() {
 	}
 	if len(pl.axes) > maxAxes {
 		pl.warnf("of %d weights, only the %d whose features vary in the most lists are tuned", len(pl.axes), maxAxes)
-		slices.SortStableFunc(pl.axes, func(a, b axis) int { return pl.reach[b.column] - pl.reach[a.column] })
+		slices.SortStableFunc(pl.axes, func(a, b axis) int { return pl.support[b.column] - pl.support[a.column] })
 		pl.axes = pl.axes[:maxAxes]
 	}
 }
@@ -162,7 +170,8 @@ func (pl *plan) spreadOf(weights []float64) float64 {
 	var spreads []float64
 	for _, l := range pl.lists {
 		totals, _ := l.exactTotals(weights)
-		if spread := deviation(totals); spread > 0 {
+		spread := deviation(totals)
+		if spread > 0 {
 			spreads = append(spreads, spread)
 		}
 	}
@@ -178,10 +187,10 @@ func (pl *plan) checkScales() error {
 	for _, f := range pl.written {
 		for c := f.first; c < f.first+len(f.Values); c++ {
 			weight := math.Abs(pl.origin[c])
-			if pl.isFree(f) && pl.reach[c] > 0 {
+			if pl.isFree(f) && pl.support[c] > 0 {
 				weight += pl.step / pl.spreads[c]
 			}
-			if weight == 0 || pl.reach[c] == 0 {
+			if weight == 0 || pl.support[c] == 0 {
 				continue
 			}
 			largest := weight * max(1, pl.peaks[c]) * max(1, 1/pl.step)

@@ -2,9 +2,9 @@
 // lists score highest on a metric.
 //
 // On a few hundred sentences, the peak of that score is mostly noise. So the
-// default method climbs a smoothed score, with a pull toward the starting weights
-// that cross-validation chooses. The classic searches for the peak itself, the
-// simplex and MERT, are here too.
+// default method climbs a smoothed score, with L2 regularisation toward the starting
+// weights, whose strength cross-validation chooses. The classic searches for the
+// peak itself, the simplex and MERT, are here too.
 package tune
 
 import (
@@ -46,15 +46,6 @@ type feature struct {
 	derived bool // made from the score or the text
 }
 
-// A list is the hypotheses of one sentence. Only differences rank them, so
-// values are relative to the first hypothesis, and columns without any are left out.
-type list struct {
-	size    int
-	columns []int32   // in rising order
-	values  []float32 // column after column
-	stats   []float32 // likewise
-}
-
 // A RecordError is a fault in one of the records given to [Problem.Add]. From
 // [Problem.Tune], it is a fault that all the records share.
 type RecordError struct {
@@ -69,7 +60,8 @@ const maxValue = 1e18
 
 // NewProblem returns a problem without lists.
 func NewProblem(m *metric.Metric, options Options) (*Problem, error) {
-	options.Method, options.Starts = cmp.Or(options.Method, "smooth"), cmp.Or(options.Starts, defaultStarts)
+	options.Method = cmp.Or(options.Method, "smooth")
+	options.Starts = cmp.Or(options.Starts, defaultStarts)
 	p := &Problem{metric: m, options: options, recovery: options.recovery(), byName: map[string]*feature{}}
 	return p, options.check()
 }
@@ -101,7 +93,8 @@ func (p *Problem) Add(records []record.Record, stats []float64) error {
 			l.stats[k*size+h] = float32(value)
 		}
 	}
-	p.lists, p.hypotheses = append(p.lists, l), p.hypotheses+len(records)
+	p.lists = append(p.lists, l)
+	p.hypotheses += len(records)
 	return nil
 }
 
@@ -123,13 +116,16 @@ func (p *Problem) addRecord(r *record.Record, h, size int) (err error) {
 	set := func(name string, derived bool, values ...record.Number) {
 		f := p.feature(name, len(values))
 		if len(values) != len(f.Values) {
-			err = fmt.Errorf("the feature %s has %d values here and %d in earlier records; give it the same number in all", name, len(values), len(f.Values))
+			err = fmt.Errorf("the feature %s has %d values here and %d in earlier records; "+
+				"give it the same number in all", name, len(values), len(f.Values))
 			return
 		}
-		f.records, f.derived = f.records+1, derived
+		f.records++
+		f.derived = derived
 		for k, value := range values {
 			if math.Abs(value.Float()) > maxValue {
-				err = fmt.Errorf("the value %v of %s is too large to tune on; keep features within ±%g", value, name, maxValue)
+				err = fmt.Errorf("the value %v of %s is too large to tune on; keep features within ±%g",
+					value, name, maxValue)
 			}
 			p.column(f.first+k, size)[h] = value.Float() / f.Divisor(words)
 		}
@@ -151,23 +147,29 @@ func (p *Problem) feature(name string, width int) *feature {
 	f := p.byName[name]
 	if f == nil {
 		f = &feature{first: p.columns}
-		f.Name, f.Values, f.LengthPower = strings.Clone(name), make([]float64, width), p.options.lengthPower(name)
-		p.features, p.byName[f.Name] = append(p.features, f), f
-		p.columns, p.table = p.columns+width, append(p.table, make([][]float64, width)...)
+		f.Name = strings.Clone(name)
+		f.Values = make([]float64, width)
+		f.LengthPower = p.options.lengthPower(name)
+		p.features = append(p.features, f)
+		p.byName[f.Name] = f
+		p.columns += width
+		p.table = append(p.table, make([][]float64, width)...)
 	}
 	return f
 }
 
 func (p *Problem) column(c, size int) []float64 {
 	if len(p.table[c]) == 0 {
-		p.table[c], p.used = make([]float64, size), append(p.used, c)
+		p.table[c] = make([]float64, size)
+		p.used = append(p.used, c)
 	}
 	return p.table[c]
 }
 
 // takeTable empties the table into a list.
 func (p *Problem) takeTable(size int) *list {
-	const roundingError = 1e-11 // a weight that magnified such differences would drown the others in combine's totals
+	// A weight that magnified such differences would drown the others in combine's totals.
+	const roundingError = 1e-11
 	l := &list{size: size}
 	slices.Sort(p.used)
 	for _, c := range p.used {

@@ -6,71 +6,79 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// pullShares are the pulls that are tried, as shares of what is at stake.
-var pullShares = []float64{1. / 16, 1. / 64, 1. / 256, 1. / 1024, 1. / 4096}
+// relativeLambdas are the strengths of regularisation that are tried, in units of the score's spread.
+var relativeLambdas = []float64{1. / 16, 1. / 64, 1. / 256, 1. / 1024, 1. / 4096}
 
 const (
 	smoothFolds = 10
 
-	// A pull whose cross-validated score is lower by this share of the stake counts e times less.
-	indifference = 0.04
+	// A λ whose cross-validated score is lower by this share of the score's spread counts e times less.
+	averagingTemperature = 0.04
 )
 
 // A fold is what one search found without some of the sentences.
 type fold struct {
-	leftOut []bool      // by sentence
-	path    [][]float64 // by pull
+	heldOut []bool      // by sentence
+	path    [][]float64 // a point for each λ
 }
 
-// smooth averages the points of all the folds, and of all the pulls by their
-// cross-validated scores. Taking the one best pull would leave much to the seed.
+// smooth averages the points x of all the folds and all the strengths of regularisation:
+//
+//	x = mean over the folds of Σ_λ p(λ) x(fold, λ),  with p(λ) ∝ exp(held-out score of λ / temperature).
+//
+// Taking the one best λ would leave much to the seed.
 func (pl *plan) smooth() estimate {
-	stake := pl.newSearch(everySentence, 0).newSmoothing().stake()
-	pulls := floats.ScaleTo(make([]float64, len(pullShares)), stake, pullShares)
-	if !(stake > 0) { // there is no slope to climb
+	whole := newSmoothing(pl.newSearch(everySentence, 0))
+	spread := whole.scoreSpread()
+	if !(spread > 0) { // there is no slope to climb
 		origin := make([]float64, len(pl.axes))
 		return estimate{origin, func(int) []float64 { return origin }}
 	}
+	lambdas := floats.ScaleTo(make([]float64, len(relativeLambdas)), spread, relativeLambdas)
 	if !pl.canValidate() {
-		return estimate{point: pl.newSearch(everySentence, 0).newSmoothing().path(pulls)[len(pulls)-1]}
+		return estimate{point: whole.path(lambdas)[len(lambdas)-1]}
 	}
-	folds := pl.searchFolds(pulls)
-	shares := make([]float64, len(pulls))
-	for pull := range pulls {
-		alone := make([]float64, len(pulls))
-		alone[pull] = 1
-		shares[pull] = pl.metric.Sign() * pl.score(pl.heldOutChoices(average(folds, alone))) / (indifference * stake)
+	folds := pl.searchFolds(lambdas)
+	probabilities := make([]float64, len(lambdas))
+	for i := range lambdas {
+		alone := make([]float64, len(lambdas))
+		alone[i] = 1
+		heldOutScore := pl.score(pl.heldOutChoices(average(folds, alone)))
+		probabilities[i] = pl.metric.Sign() * heldOutScore / (averagingTemperature * spread)
 	}
-	total := floats.LogSumExp(shares)
-	for pull, share := range shares {
-		shares[pull] = math.Exp(share - total)
+	logSum := floats.LogSumExp(probabilities)
+	for i, logit := range probabilities {
+		probabilities[i] = math.Exp(logit - logSum)
 	}
-	return average(folds, shares)
+	return average(folds, probabilities)
 }
 
 // searchFolds deals the sentences into folds, as often as there are starts for, and searches without each.
-func (pl *plan) searchFolds(pulls []float64) []fold {
-	folds := make([]fold, (pl.options.Starts+smoothFolds-1)/smoothFolds*smoothFolds)
+func (pl *plan) searchFolds(lambdas []float64) []fold {
+	deals := (pl.options.Starts + smoothFolds - 1) / smoothFolds
+	folds := make([]fold, deals*smoothFolds)
 	pl.runSearches(len(folds), 0, func(i int) {
 		f := &folds[i]
 		for _, place := range pl.random(-1 - i/smoothFolds).Perm(len(pl.lists)) {
-			f.leftOut = append(f.leftOut, place%smoothFolds == i%smoothFolds)
+			f.heldOut = append(f.heldOut, place%smoothFolds == i%smoothFolds)
 		}
-		f.path = pl.newSearch(func(sentence int) bool { return !f.leftOut[sentence] }, i).newSmoothing().path(pulls)
+		training := func(sentence int) bool { return !f.heldOut[sentence] }
+		f.path = newSmoothing(pl.newSearch(training, i)).path(lambdas)
 	})
 	return folds
 }
 
-// average returns the mean over the folds, with each pull's point given its share.
-func average(folds []fold, shares []float64) estimate {
-	mean := func(counts func(fold) bool) []float64 {
-		sum, count := make([]float64, len(folds[0].path[0])), 0.0
+// average returns the mean over the folds, with each λ's point weighted by its probability.
+func average(folds []fold, probabilities []float64) estimate {
+	mean := func(included func(fold) bool) []float64 {
+		sum := make([]float64, len(folds[0].path[0]))
+		count := 0.0
 		for _, f := range folds {
-			if !counts(f) {
+			if !included(f) {
 				continue
 			}
-			for pull, point := range f.path {
-				floats.AddScaled(sum, shares[pull], point)
+			for i, point := range f.path {
+				floats.AddScaled(sum, probabilities[i], point)
 			}
 			count++
 		}
@@ -78,6 +86,6 @@ func average(folds []fold, shares []float64) estimate {
 	}
 	return estimate{
 		point:   mean(func(fold) bool { return true }),
-		without: func(sentence int) []float64 { return mean(func(f fold) bool { return f.leftOut[sentence] }) },
+		without: func(sentence int) []float64 { return mean(func(f fold) bool { return f.heldOut[sentence] }) },
 	}
 }

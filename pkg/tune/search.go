@@ -3,7 +3,9 @@ package tune
 import (
 	"math/rand/v2"
 	"slices"
+	"sync"
 
+	"github.com/shortlist-mt/shortlist/internal/compute/parallel"
 	"github.com/shortlist-mt/shortlist/pkg/metric"
 )
 
@@ -54,6 +56,25 @@ func everySentence(int) bool { return true }
 
 func (pl *plan) random(stream int) *rand.Rand {
 	return rand.New(rand.NewPCG(pl.options.Seed, uint64(stream)))
+}
+
+// runSearches runs searches side by side, as many as fit in memory if each keeps so many totals.
+func (pl *plan) runSearches(count, totalsEach int, run func(i int)) {
+	const totalsAtOnce = 100 << 20
+	room := make(chan struct{}, max(1, min(count, totalsAtOnce/max(1, totalsEach))))
+	var reporting sync.Mutex
+	done := 0
+	parallel.For(count, func(i int) {
+		room <- struct{}{}
+		run(i)
+		<-room
+		reporting.Lock()
+		defer reporting.Unlock()
+		done++
+		if pl.options.Progress != nil {
+			pl.options.Progress(float64(done) / float64(count))
+		}
+	})
 }
 
 // newTotals returns room for a total of each hypothesis, list after list.

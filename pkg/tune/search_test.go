@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/shortlist-mt/shortlist/internal/test/approx"
 )
 
 func newTestSearch(t *testing.T, p *Problem) (*plan, *search) {
@@ -34,8 +36,10 @@ func TestLineSearchAgreesWithBruteForce(t *testing.T) {
 			for _, step := range stepsBetweenCrossings(s, x.totals, along) {
 				want = max(want, valueAt(step))
 			}
-			if step, got := x.bestStep(along); math.Abs(got-want) > 1e-9 || math.Abs(valueAt(step)-want) > 1e-9 {
-				t.Fatalf("seed %d: the step %v promises %v and gives %v; the best is %v", seed, step, got, valueAt(step), want)
+			step, got := x.bestStep(along)
+			if !approx.Equal(got, want, 1e-9) || !approx.Equal(valueAt(step), want, 1e-9) {
+				t.Fatalf("seed %d: the step %v promises %v and gives %v; the best is %v",
+					seed, step, got, valueAt(step), want)
 			}
 		}
 	}
@@ -49,7 +53,8 @@ func stepsBetweenCrossings(s *search, totals []float32, along axis) (steps []flo
 		for i := range slopes {
 			for j := range i {
 				if slopes[i] != slopes[j] {
-					crossings = append(crossings, float64(totals[j]-totals[i])/float64(slopes[i]-slopes[j])/along.unit)
+					weight := float64(totals[j]-totals[i]) / float64(slopes[i]-slopes[j])
+					crossings = append(crossings, weight/along.unit)
 				}
 			}
 		}
@@ -66,30 +71,34 @@ func stepsBetweenCrossings(s *search, totals []float32, along axis) (steps []flo
 
 func TestSimplexTotalsFollowTheirPoints(t *testing.T) {
 	for seed := range uint64(10) {
-		pl, s := newTestSearch(t, newProblem(t, "bleu", makeLists(seed, 40, 10, noisy(3), noisy(2), noise, noisy(1)), Options{}))
+		lists := makeLists(seed, 40, 10, noisy(3), noisy(2), noise, noisy(1))
+		pl, s := newTestSearch(t, newProblem(t, "bleu", lists, Options{}))
 		point, value := s.runSimplex(s.startingPoint(int(seed)))
-		if want := pl.score(pl.choices(s.weights(point))); math.Abs(value-want) > 1e-9 {
+		want := pl.score(pl.choices(s.weights(point)))
+		if !approx.Equal(value, want, 1e-9) {
 			t.Errorf("seed %d: the simplex believes in %v, but its weights give %v", seed, value, want)
 		}
 	}
 }
 
 func TestGradientAgainstFiniteDifferences(t *testing.T) {
-	_, s := newTestSearch(t, newProblem(t, "bleu+ter", makeLists(1, listsPerUpdate, 10, noisy(3), noisy(2), noise), Options{}))
-	x := s.newSmoothing()
+	lists := makeLists(1, listsPerUpdate, 10, noisy(3), noisy(2), noise)
+	_, s := newTestSearch(t, newProblem(t, "bleu+ter", lists, Options{}))
+	x := newSmoothing(s)
 	valueAt := func(point []float64) float64 {
 		for i := range x.lists {
-			x.visit(i, x.sharpened(point))
+			x.visit(i, x.temperedWeights(point))
 		}
 		return x.quality(x.sum)
 	}
 	point := []float64{0.3, -0.2, 0.1, 0.4}
 	valueAt(point)
 	for a, got := range x.sampleGradient(point) {
-		const nudge = 0.01
+		const delta = 0.01
 		above, below := slices.Clone(point), slices.Clone(point)
-		above[a], below[a] = point[a]+nudge, point[a]-nudge
-		if want := (valueAt(above) - valueAt(below)) / (2 * nudge); math.Abs(got-want) > 0.01*max(1, math.Abs(want)) {
+		above[a], below[a] = point[a]+delta, point[a]-delta
+		want := (valueAt(above) - valueAt(below)) / (2 * delta)
+		if !approx.Equal(got, want, 0.01*max(1, math.Abs(want))) {
 			t.Errorf("axis %d: got %v, want %v", a, got, want)
 		}
 	}

@@ -43,7 +43,8 @@ func (pl *plan) checkForMoses() error {
 
 func (pl *plan) setOrigin() {
 	pl.origin = make([]float64, pl.columns)
-	if score := pl.byName[weights.DecoderScore]; pl.options.Start == nil && score != nil {
+	score := pl.byName[weights.DecoderScore]
+	if pl.options.Start == nil && score != nil {
 		pl.origin[score.first] = 1
 	}
 	for _, w := range pl.options.Start {
@@ -66,9 +67,11 @@ func (pl *plan) named(columns []float64) weights.Weights {
 	var ws weights.Weights
 	for _, f := range pl.written {
 		w := f.Weight
-		w.Values, w.Sparse = columns[f.first:][:len(f.Values)], f.records < pl.hypotheses
+		w.Values = columns[f.first:][:len(f.Values)]
+		w.Sparse = f.records < pl.hypotheses
 		if start := pl.options.Start.Find(f.Name); start != nil {
-			w.Sparse, w.Untuneable = w.Sparse || start.Sparse, start.Untuneable
+			w.Sparse = w.Sparse || start.Sparse
+			w.Untuneable = start.Untuneable
 			if w.Unprinted() {
 				w.DecodedWith = pl.options.Start.Decoder()
 			}

@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"sync"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -85,13 +84,14 @@ func (p *Problem) Tune() (*Result, error) {
 }
 
 func (pl *plan) improve(r *Result, before [][]float64) error {
-	e := methods[pl.options.Method](pl)
-	tuned := pl.tidy(pl.weights(e.point))
+	found := methods[pl.options.Method](pl)
+	tuned := pl.tidy(pl.weights(found.point))
 	if !(floats.Norm(tuned, 1) <= math.MaxFloat64) {
 		return &RecordError{Err: errors.New("the search ended in weights that are not numbers; rescale the features")}
 	}
 	if pl.canValidate() {
-		r.CrossValidated = new(metric.Compare(pl.metric, pl.heldOutChoices(e), before, resamples, pl.options.Seed))
+		heldOut := pl.heldOutChoices(found)
+		r.CrossValidated = new(metric.Compare(pl.metric, heldOut, before, resamples, pl.options.Seed))
 	}
 	after := pl.score(pl.choices(tuned))
 	switch {
@@ -110,7 +110,9 @@ func (pl *plan) improve(r *Result, before [][]float64) error {
 		pl.warnf("tuning shows no clear gain on lists that it has not seen; " +
 			"the starting weights may do as well on other text")
 	}
-	r.Weights, r.After, r.Influence = pl.named(tuned), after, pl.influence(tuned)
+	r.Weights = pl.named(tuned)
+	r.After = after
+	r.Influence = pl.influence(tuned)
 	pl.checkCollapse(r.Influence)
 	return nil
 }
@@ -137,13 +139,15 @@ func (pl *plan) canValidate() bool {
 // in the ranking, it first scales them to the size of the starting weights.
 func (pl *plan) tidy(tuned []float64) []float64 {
 	fixed := slices.Clone(pl.origin)
-	var before, after float64
+	var startNorm, tunedNorm float64
 	for _, axis := range pl.axes {
-		before, after, fixed[axis.column] = before+math.Abs(pl.origin[axis.column]), after+math.Abs(tuned[axis.column]), 0
+		startNorm += math.Abs(pl.origin[axis.column])
+		tunedNorm += math.Abs(tuned[axis.column])
+		fixed[axis.column] = 0
 	}
 	factor := 1.0
-	if after > 0 && pl.spreadOf(fixed) == 0 {
-		factor = cmp.Or(before, 1) / after
+	if tunedNorm > 0 && pl.spreadOf(fixed) == 0 {
+		factor = cmp.Or(startNorm, 1) / tunedNorm
 	}
 	for _, axis := range pl.axes {
 		tuned[axis.column], _ = strconv.ParseFloat(strconv.FormatFloat(factor*tuned[axis.column], 'g', 6, 64), 64)
@@ -172,22 +176,4 @@ func (pl *plan) choose(weightsOf func(sentence int) []float64) [][]float64 {
 
 func (pl *plan) score(choices [][]float64) float64 {
 	return pl.metric.Score(pl.metric.Sum(choices))
-}
-
-// runSearches runs searches side by side, as many as fit in memory if each keeps so many totals.
-func (pl *plan) runSearches(count, totalsEach int, run func(i int)) {
-	const totalsAtOnce = 100 << 20
-	room := make(chan struct{}, max(1, min(count, totalsAtOnce/max(1, totalsEach))))
-	var reporting sync.Mutex
-	done := 0
-	parallel.For(count, func(i int) {
-		room <- struct{}{}
-		run(i)
-		<-room
-		reporting.Lock()
-		defer reporting.Unlock()
-		if done++; pl.options.Progress != nil {
-			pl.options.Progress(float64(done) / float64(count))
-		}
-	})
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/shortlist-mt/shortlist/internal/test/approx"
 	"github.com/shortlist-mt/shortlist/pkg/metric"
 	"github.com/shortlist-mt/shortlist/pkg/record"
 	"github.com/shortlist-mt/shortlist/pkg/weights"
@@ -37,10 +38,12 @@ func makeLists(seed uint64, sentences, size int, signals ...signal) (lists [][]r
 			words, wrong := strings.Fields(reference), 0.0
 			for i := range words {
 				if random.IntN(4) == 0 {
-					words[i], wrong = []string{"x", "", "x x"}[random.IntN(3)], wrong+1
+					words[i] = []string{"x", "", "x x"}[random.IntN(3)]
+					wrong++
 				}
 			}
-			list[h].Text, list[h].Score = strings.Join(words, " "), record.NewNumber(signals[0](random, wrong))
+			list[h].Text = strings.Join(words, " ")
+			list[h].Score = record.NewNumber(signals[0](random, wrong))
 			for f := 1; f < len(signals); f++ {
 				list[h].AddFeature(fmt.Sprint("F", f), record.NewNumber(signals[f](random, wrong)))
 			}
@@ -104,12 +107,17 @@ func TestNeverWorseAndReportsTheTrueScores(t *testing.T) {
 		if seed%2 == 1 {
 			objective, sign = "wer", -1
 		}
-		start := weights.Weights{{Name: "F2", Values: []float64{0.1}}, {Name: "F3", Values: []float64{float64(seed % 3)}, LengthPower: 0.5}}
+		start := weights.Weights{
+			{Name: "F2", Values: []float64{0.1}},
+			{Name: "F3", Values: []float64{float64(seed % 3)}, LengthPower: 0.5},
+		}
 		for _, method := range allMethods {
 			r := mustTune(t, objective, lists, Options{Method: method, Start: start, Starts: 2, Seed: seed})
 			before, after := scoreUnder(t, objective, lists, start), scoreUnder(t, objective, lists, r.Weights)
-			if math.Abs(before-r.Before) > 1e-9 || math.Abs(after-r.After) > 1e-9 || sign*after < sign*before {
-				t.Errorf("%s, seed %d: reported %v to %v, but the weights give %v to %v", method, seed, r.Before, r.After, before, after)
+			truthful := approx.Equal(r.Before, before, 1e-9) && approx.Equal(r.After, after, 1e-9)
+			if !truthful || sign*after < sign*before {
+				t.Errorf("%s, seed %d: reported %v to %v, but the weights give %v to %v",
+					method, seed, r.Before, r.After, before, after)
 			}
 		}
 	}
@@ -119,14 +127,19 @@ func TestNeverWorseAndReportsTheTrueScores(t *testing.T) {
 func TestNearsTheBestWeightsOnNewLists(t *testing.T) {
 	tiny := func(random *rand.Rand, wrong float64) float64 { return -1e-4 * noisy(1)(random, wrong) }
 	signals := []signal{noisy(2), noisy(1), tiny, noise}
-	best := weights.Weights{{Name: "DecoderScore", Values: []float64{0.25}}, {Name: "F1", Values: []float64{1}}, {Name: "F2", Values: []float64{-1e4}}}
+	best := weights.Weights{
+		{Name: "DecoderScore", Values: []float64{0.25}},
+		{Name: "F1", Values: []float64{1}},
+		{Name: "F2", Values: []float64{-1e4}},
+	}
 	dev, test := makeLists(1, 150, 10, signals...), makeLists(2, 600, 10, signals...)
 	for _, method := range allMethods {
 		r := mustTune(t, "wer", dev, Options{Method: method, Starts: 6})
-		if got, want := scoreUnder(t, "wer", test, r.Weights), scoreUnder(t, "wer", test, best); got > want+0.7 {
+		got, want := scoreUnder(t, "wer", test, r.Weights), scoreUnder(t, "wer", test, best)
+		if !(got <= want+0.7) {
 			t.Errorf("%s: WER %.2f with %v, against %.2f with the best weights", method, got, r.Weights, want)
 		}
-		if r.CrossValidated.DifferenceInterval[1] >= 0 {
+		if !(r.CrossValidated.DifferenceInterval[1] < 0) {
 			t.Errorf("%s: cross-validation missed the gain: %+v", method, r.CrossValidated)
 		}
 	}
@@ -136,10 +149,11 @@ func TestCrossValidationSeesThroughNoise(t *testing.T) {
 	lists := makeLists(3, 60, 10, append([]signal{noisy(1)}, slices.Repeat([]signal{noise}, 15)...)...)
 	for _, method := range allMethods {
 		r := mustTune(t, "bleu", lists, Options{Method: method, Starts: 6})
-		if method != "smooth" && r.After < r.Before+2 {
+		if method != "smooth" && !(r.After >= r.Before+2) {
 			t.Errorf("%s did not fit the noise: %.2f to %.2f", method, r.Before, r.After)
 		}
-		if c := r.CrossValidated; c.DifferenceInterval[0] > 0 || c.Score > r.Before+1 {
+		c := r.CrossValidated
+		if !(c.DifferenceInterval[0] <= 0 && c.Score <= r.Before+1) {
 			t.Errorf("%s: noise seems to help: %+v", method, c)
 		}
 	}
@@ -152,7 +166,8 @@ func TestThreadsDoNotChangeTheResult(t *testing.T) {
 		runtime.GOMAXPROCS(1)
 		one := mustTune(t, "bleu", lists, Options{Method: method, Starts: 4})
 		runtime.GOMAXPROCS(4)
-		if four := mustTune(t, "bleu", lists, Options{Method: method, Starts: 4}); !reflect.DeepEqual(one, four) {
+		four := mustTune(t, "bleu", lists, Options{Method: method, Starts: 4})
+		if !reflect.DeepEqual(one, four) {
 			t.Errorf("%s: %v on one thread, %v on four", method, one.Weights, four.Weights)
 		}
 	}
@@ -161,9 +176,11 @@ func TestThreadsDoNotChangeTheResult(t *testing.T) {
 func TestWarnsOfCollapse(t *testing.T) {
 	hasWarning := func(best signal) bool {
 		lists := makeLists(5, 100, 10, noise, best, noisy(2), noisy(2), noise, noise)
-		return strings.Contains(strings.Join(mustTune(t, "wer", lists, Options{Starts: 4}).Warnings, "\n"), "collapsed: F1 ")
+		r := mustTune(t, "wer", lists, Options{Starts: 4})
+		return strings.Contains(strings.Join(r.Warnings, "\n"), "collapsed: F1 ")
 	}
-	if leaked, honest := hasWarning(noisy(0)), hasWarning(noisy(2)); !leaked || honest {
+	leaked, honest := hasWarning(noisy(0)), hasWarning(noisy(2))
+	if !leaked || honest {
 		t.Errorf("warned of a leak: %v; of an honest feature: %v", leaked, honest)
 	}
 }

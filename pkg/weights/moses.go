@@ -17,7 +17,8 @@ func parseMoses(file string, load loader) (Weights, int, error) {
 	var ws Weights
 	places := map[string]int{}
 	features := featureSection{unnamed: map[string]int{}}
-	section, number := "[weight]", 0
+	section := "[weight]"
+	number := 0
 	for line := range strings.Lines(file) {
 		number++
 		line, _, _ = strings.Cut(strings.ReplaceAll(line, "\t", " "), " #")

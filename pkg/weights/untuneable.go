@@ -24,7 +24,8 @@ type featureSection struct {
 // add reads a line such as "PhrasePenalty name=PP tuneable=false".
 func (s *featureSection) add(line string) {
 	words := textio.AppendWords(nil, line)
-	kind, name := words[0], ""
+	kind := words[0]
+	name := ""
 	untuneable := slices.Contains(untuneableKinds, kind)
 	for _, word := range words[1:] {
 		key, value, _ := strings.Cut(word, "=")

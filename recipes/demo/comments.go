@@ -39,12 +39,14 @@ func readSentences(root string) ([]string, error) {
 func appendSentences(sentences []string, source string) []string {
 	var paragraph []string
 	for line := range strings.Lines(source) {
-		if text, isComment := strings.CutPrefix(strings.TrimSpace(line), "// "); isComment {
+		text, isComment := strings.CutPrefix(strings.TrimSpace(line), "// ")
+		if isComment {
 			paragraph = append(paragraph, strings.Fields(text)...)
 			continue
 		}
 		for sentence := range strings.SplitSeq(strings.Join(paragraph, " "), ". ") {
-			if sentence = strings.TrimSuffix(sentence, "."); sentencePattern.MatchString(sentence) {
+			sentence = strings.TrimSuffix(sentence, ".")
+			if sentencePattern.MatchString(sentence) {
 				sentences = append(sentences, strings.ToLower(strings.ReplaceAll(sentence, ",", " ,")))
 			}
 		}

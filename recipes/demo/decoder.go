@@ -32,7 +32,8 @@ func withoutVowels(sentence string) string {
 }
 
 func newDecoder(sentences []string) decoder {
-	counts, total := map[string]float64{}, 0.0
+	counts := map[string]float64{}
+	total := 0.0
 	for _, sentence := range sentences {
 		for word := range strings.FieldsSeq(sentence) {
 			counts[word]++

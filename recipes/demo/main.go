@@ -27,8 +27,12 @@ func main() {
 	if len(sentences) < 10*heldOut {
 		log.Fatalf("%s has only %d sentences in its comments; is it Go's source?", os.Args[1], len(sentences))
 	}
-	rand.New(rand.NewPCG(1, 1)).Shuffle(len(sentences), func(i, j int) { sentences[i], sentences[j] = sentences[j], sentences[i] })
-	dev, test, valid, train := sentences[:heldOut], sentences[heldOut:2*heldOut], sentences[2*heldOut:3*heldOut], sentences[3*heldOut:]
+	random := rand.New(rand.NewPCG(1, 1))
+	random.Shuffle(len(sentences), func(i, j int) { sentences[i], sentences[j] = sentences[j], sentences[i] })
+	dev := sentences[:heldOut]
+	test := sentences[heldOut : 2*heldOut]
+	valid := sentences[2*heldOut : 3*heldOut]
+	train := sentences[3*heldOut:]
 
 	var sources []string
 	for _, sentence := range test {
@@ -36,14 +40,20 @@ func main() {
 	}
 	decoder := newDecoder(train)
 	for name, data := range map[string][]byte{
-		"lm.train": lines(train), "lm.valid": lines(valid), "dev.ref": lines(dev), "ref": lines(test), "source": lines(sources),
-		"dev.nbest.gz": compressed(decoder.lists(dev)), "nbest.gz": compressed(decoder.lists(test)),
+		"lm.train":     lines(train),
+		"lm.valid":     lines(valid),
+		"dev.ref":      lines(dev),
+		"ref":          lines(test),
+		"source":       lines(sources),
+		"dev.nbest.gz": compressed(decoder.lists(dev)),
+		"nbest.gz":     compressed(decoder.lists(test)),
 	} {
 		if err := os.WriteFile(name, data, 0o666); err != nil {
 			log.Fatal(err)
 		}
 	}
-	log.Printf("%d sentences to train on; %d-best lists for %d to tune on and %d to test on", len(train), listSize, heldOut, heldOut)
+	log.Printf("%d sentences to train on; %d-best lists for %d to tune on and %d to test on",
+		len(train), listSize, heldOut, heldOut)
 }
 
 func lines(sentences []string) []byte { return []byte(strings.Join(sentences, "\n") + "\n") }

@@ -64,7 +64,8 @@ func TestGatheringStopsAfterTheLastWarning(t *testing.T) {
 	if len(gathered.messages) != maxWarnings+1 || !strings.Contains(shown[maxWarnings], "not listed") {
 		t.Errorf("gathered %d warnings, and showed %q", len(gathered.messages), shown)
 	}
-	if again := given.takeNew(&gathered); again != nil {
+	again := given.takeNew(&gathered)
+	if again != nil {
 		t.Errorf("showed %q again", again)
 	}
 }

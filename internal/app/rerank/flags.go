@@ -32,9 +32,10 @@ func (f *WeightFlags) Powers() (map[string]float64, error) {
 		if !given {
 			text = "1"
 		}
-		power := math.NaN()
-		if number, err := record.ParseNumber(text); err == nil {
-			power = number.Float()
+		number, err := record.ParseNumber(text)
+		power := number.Float()
+		if err != nil {
+			power = math.NaN() // so that the message gives the range
 		}
 		if err := weights.CheckLengthPower(power); err != nil {
 			return nil, cli.Usagef("--normalize %s: %w, as in NNLM=0.6", setting, err)

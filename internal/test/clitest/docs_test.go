@@ -50,11 +50,13 @@ type example struct {
 
 func examplesIn(page string) []example {
 	var examples []example
-	inside, continued, number := false, false, 0
+	var inside, continued bool
+	number := 0
 	for line := range strings.Lines(page) {
 		number++
 		command, isCommand := strings.CutPrefix(line, "$ ")
-		switch last := len(examples) - 1; {
+		last := len(examples) - 1
+		switch {
 		case strings.HasPrefix(line, "```"):
 			inside = strings.TrimSpace(line) == "```console test"
 		case !inside:
@@ -67,7 +69,8 @@ func examplesIn(page string) []example {
 		default:
 			examples[last].output += line
 		}
-		continued = inside && (isCommand || continued) && (strings.HasSuffix(line, "|\n") || strings.HasSuffix(line, "\\\n"))
+		endsOpen := strings.HasSuffix(line, "|\n") || strings.HasSuffix(line, "\\\n")
+		continued = inside && (isCommand || continued) && endsOpen
 	}
 	return examples
 }
@@ -86,7 +89,8 @@ func (e example) run(t *testing.T, dir, path string) {
 		}
 	}
 	shell := exec.Command("bash", "-o", "pipefail", "-c", e.command)
-	shell.Dir, shell.Env = dir, append(os.Environ(), "PATH="+path, "ROOT="+realdata.Root())
+	shell.Dir = dir
+	shell.Env = append(os.Environ(), "PATH="+path, "ROOT="+realdata.Root())
 	shell.Env = append(shell.Env, "RECIPES="+filepath.Join(realdata.Root(), "recipes"))
 	out, err := shell.CombinedOutput()
 	// Dots stand for part of a line or, alone on one, for any number of lines.

@@ -69,7 +69,8 @@ func AppendString(dst []byte, s string) []byte {
 		if plain == len(s) {
 			return append(dst, '"')
 		}
-		switch c := s[plain]; c {
+		c := s[plain]
+		switch c {
 		case '"', '\\':
 			dst = append(dst, '\\', c)
 		case '\t':

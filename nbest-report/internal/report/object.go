@@ -51,7 +51,8 @@ type nesting struct{ depth int }
 func (n *nesting) follow(line string) int {
 	inString := false
 	for at := 0; at < len(line); at++ {
-		switch c := line[at]; {
+		c := line[at]
+		switch {
 		case c == '"':
 			inString = !inString
 		case inString && c == '\\':

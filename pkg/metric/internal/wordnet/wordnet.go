@@ -27,12 +27,14 @@ type Index struct {
 func Load(dir string) (*Index, error) {
 	x := &Index{synsets: map[string][]Synset{}, irregular: map[string][]string{}}
 	for part, name := range partsOfSpeech {
-		err := eachEntry(filepath.Join(dir, "index."+name), func(fields []string) bool { return x.addWord(fields, part) })
+		addWord := func(fields []string) bool { return x.addWord(fields, part) }
+		err := eachEntry(filepath.Join(dir, "index."+name), addWord)
 		if err == nil {
 			err = eachEntry(filepath.Join(dir, name+".exc"), x.addIrregular)
 		}
 		if err != nil {
-			return nil, fmt.Errorf("%w; name WordNet's dict folder, which Debian's wordnet-base puts at /usr/share/wordnet", err)
+			return nil, fmt.Errorf("%w; name WordNet's dict folder, "+
+				"which Debian's wordnet-base puts at /usr/share/wordnet", err)
 		}
 	}
 	return x, nil
@@ -105,7 +107,8 @@ func (x *Index) bases(word string) []string {
 		return bases
 	}
 	for _, rule := range endings {
-		if root, ok := strings.CutSuffix(word, rule[0]); ok && x.synsets[root+rule[1]] != nil {
+		root, ok := strings.CutSuffix(word, rule[0])
+		if ok && x.synsets[root+rule[1]] != nil {
 			return []string{root + rule[1]}
 		}
 	}

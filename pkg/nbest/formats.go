@@ -63,8 +63,8 @@ type ReadOptions struct {
 	AcousticScale          *float64 // if nil, 1/12, which the ranks must bear out
 }
 
-// Check returns the error, if any, for which Open and NewReader would refuse the options.
-func (o ReadOptions) Check() error {
+// Validate returns the error, if any, for which Open and NewReader would refuse the options.
+func (o ReadOptions) Validate() error {
 	switch {
 	case o.Format != "" && !slices.Contains(Formats(), o.Format):
 		return fmt.Errorf("--from must be one of %s, not %q", strings.Join(Formats(), ", "), o.Format)

@@ -37,7 +37,7 @@ func NewReader(options ReadOptions, src io.Reader, name string) (*Reader, error)
 }
 
 func newReader(options ReadOptions, inputs []input) (*Reader, error) {
-	if err := options.Check(); err != nil {
+	if err := options.Validate(); err != nil {
 		return nil, err
 	}
 	options.MaxListSize = cmp.Or(options.MaxListSize, form.DefaultMaxListSize)

@@ -67,7 +67,8 @@ func srilmID(path string) record.ID {
 // asNumber returns an id by which 9.score sorts before 10.score.
 func asNumber(path string) record.ID {
 	key := srilmID(path)
-	if id, err := ids.Parse(key.String()); err == nil {
+	id, err := ids.Parse(key.String())
+	if err == nil {
 		return id
 	}
 	return key

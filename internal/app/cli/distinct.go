@@ -28,7 +28,8 @@ func (c *Command) FlagPaths(flags ...string) (paths []Path) {
 		if flag == "output" {
 			role = "-o"
 		}
-		if name := c.Flags.Lookup(flag).Value.String(); name != "" {
+		name := c.Flags.Lookup(flag).Value.String()
+		if name != "" {
 			paths = append(paths, Path{role, name})
 		}
 	}
@@ -40,7 +41,8 @@ func Distinct(outputs []Path, keep ...Path) error {
 	for i, output := range outputs {
 		for _, other := range slices.Concat(outputs[i+1:], keep) {
 			if sameFile(output.Name, other.Name) {
-				return Usagef("%s and %s must name different files, but both are %s", output.Role, other.Role, output.Name)
+				return Usagef("%s and %s must name different files, but both are %s",
+					output.Role, other.Role, output.Name)
 			}
 		}
 	}

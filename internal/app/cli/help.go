@@ -32,7 +32,10 @@ func (c *Command) printHelp() error {
 }
 
 func (c *Command) printManual(reader string) error {
-	program := manual.Program{Name: c.Name, Operands: c.Operands, Summary: c.Summary, Example: c.Example, Version: Version(), Flags: c.Flags}
+	program := manual.Program{
+		Name: c.Name, Operands: c.Operands, Summary: c.Summary, Example: c.Example,
+		Version: Version(), Flags: c.Flags,
+	}
 	text, err := program.Generate(reader)
 	if err != nil {
 		return Usagef("--manual-for %w", err)
@@ -49,7 +52,8 @@ func Version() string {
 	}
 	for _, setting := range info.Settings {
 		// A version that is not a tag ends in the commit already.
-		if commit := fmt.Sprintf("%.12s", setting.Value); setting.Key == "vcs.revision" && !strings.Contains(info.Main.Version, commit) {
+		commit := fmt.Sprintf("%.12s", setting.Value)
+		if setting.Key == "vcs.revision" && !strings.Contains(info.Main.Version, commit) {
 			return info.Main.Version + "+" + commit
 		}
 	}

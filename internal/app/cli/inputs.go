@@ -35,12 +35,10 @@ type output struct {
 func (c *Command) MayReplace(paths ...string) bool {
 	files.Lock()
 	defer files.Unlock()
-	files.replaceable, files.replacer = append(files.replaceable, paths...), c.Output
+	files.replaceable = append(files.replaceable, paths...)
+	files.replacer = c.Output
 	return slices.ContainsFunc(paths, func(path string) bool {
-		info, err := os.Stat(path)
-		if path == "-" {
-			info, err = os.Stdin.Stat()
-		}
+		info, err := textio.Stat(path)
 		return err == nil && info.Mode().IsRegular() && isFile(c.Output, info)
 	})
 }

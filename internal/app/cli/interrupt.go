@@ -35,7 +35,8 @@ func (c *Command) watchSignals() {
 		var stopped time.Time
 		for s := range signals {
 			in.received.Store(int32(s.(syscall.Signal)))
-			if stop := in.stop.Swap(nil); stop != nil {
+			stop := in.stop.Swap(nil)
+			if stop != nil {
 				stopped = time.Now()
 				(*stop)()
 			} else if time.Since(stopped) > echoTime {

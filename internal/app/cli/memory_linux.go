@@ -32,9 +32,11 @@ var (
 // dump and status 2, and only another process can turn that into an error.
 // With no cap, and in the child, it returns nil.
 func (c *Command) superviseUnderCap() error {
-	if stderr, err := strconv.Atoi(os.Getenv(stderrVariable)); err == nil {
+	stderr, err := strconv.Atoi(os.Getenv(stderrVariable))
+	if err == nil {
 		syscall.CloseOnExec(stderr)
-		c.supervisor, os.Stderr = os.Stderr, os.NewFile(uintptr(stderr), os.Stderr.Name())
+		c.supervisor = os.Stderr
+		os.Stderr = os.NewFile(uintptr(stderr), os.Stderr.Name())
 		return os.Unsetenv(stderrVariable)
 	}
 	limit := memoryCap()
@@ -57,11 +59,13 @@ func (c *Command) superviseUnderCap() error {
 	if c.Output != "" {
 		atomicfile.Sweep(c.Output)
 	}
-	if cause, _, _ := strings.Cut(crash, "\ngoroutine "); outOfMemory.MatchString(cause) {
+	cause, _, _ := strings.Cut(crash, "\ngoroutine ")
+	if outOfMemory.MatchString(cause) {
 		return fmt.Errorf("out of memory under the cap of %s; %sraise the cap", limit, advice)
 	}
 	os.Stderr.WriteString(crash)
-	if status := child.ProcessState.Sys().(syscall.WaitStatus); status.Signaled() {
+	status := child.ProcessState.Sys().(syscall.WaitStatus)
+	if status.Signaled() {
 		dieOf(status.Signal())
 	}
 	os.Exit(child.ProcessState.ExitCode())
@@ -111,12 +115,14 @@ func readReports(reports io.Reader) (advice, crash string) {
 	in := bufio.NewReader(reports)
 	for {
 		line, err := in.ReadString('\n')
-		if text, marked := strings.CutPrefix(line, adviceMark); marked {
+		text, isAdvice := strings.CutPrefix(line, adviceMark)
+		switch {
+		case isAdvice:
 			advice = strings.TrimSpace(text) + ", or "
-		} else if crashStart.MatchString(line) {
+		case crashStart.MatchString(line):
 			rest, _ := io.ReadAll(in)
 			return advice, line + string(rest)
-		} else {
+		default:
 			os.Stderr.WriteString(line)
 		}
 		if err != nil {

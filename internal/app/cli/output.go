@@ -17,7 +17,8 @@ import (
 func WriteFile(path string, write func(io.Writer) error) error {
 	extension := textio.Compression(path)
 	if extension != "" && extension != ".gz" {
-		return Usagef("%s: Shortlist compresses only to .gz; for %s, pass the output through the compressor", path, extension)
+		return Usagef("%s: Shortlist compresses only to .gz; for %s, pass the output through the compressor",
+			path, extension)
 	}
 	if err := Claim(path); err != nil {
 		return err
@@ -31,7 +32,8 @@ func WriteFile(path string, write func(io.Writer) error) error {
 		err = write(checked{file})
 	} else {
 		compressed := gzip.NewWriter(checked{file})
-		if err = write(compressed); err == nil {
+		err = write(compressed)
+		if err == nil {
 			err = compressed.Close()
 		}
 	}
@@ -64,7 +66,8 @@ func (standardOutput) Write(p []byte) (int, error) {
 
 // Uncompressed returns an error if the name of a file that must stay as written promises compression.
 func Uncompressed(what, path string) error {
-	if extension := textio.Compression(path); extension != "" {
+	extension := textio.Compression(path)
+	if extension != "" {
 		return Usagef("%s: %s cannot be compressed; take %s off its name", path, what, extension)
 	}
 	return nil

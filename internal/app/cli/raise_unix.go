@@ -23,7 +23,8 @@ func raise(s syscall.Signal) {
 		return
 	}
 	// Go dies of this one only when a write to standard output brings it.
-	if r, w, err := os.Pipe(); err == nil && unix.Dup2(int(w.Fd()), unix.Stdout) == nil {
+	r, w, err := os.Pipe()
+	if err == nil && unix.Dup2(int(w.Fd()), unix.Stdout) == nil {
 		r.Close()
 		os.Stdout.WriteString("\n")
 	}

@@ -74,7 +74,8 @@ func TestEachLineIsAnsweredAtOnce(t *testing.T) {
 		asked := time.Now()
 		fmt.Fprintln(questions, line)
 		answer, err := reader.ReadString(' ')
-		if want := fmt.Sprintf("%d@%d*1 ", i, i+1); answer != want {
+		want := fmt.Sprintf("%d@%d*1 ", i, i+1)
+		if answer != want {
 			t.Fatalf("got %q, %v, want %q", answer, err, want)
 		}
 		quickest = min(quickest, time.Since(asked))
@@ -99,7 +100,8 @@ func TestSlowWorkReadsLittleAhead(t *testing.T) {
 
 	text := strings.Repeat("a sentence\n", 200_000)
 	writer.SetWriteDeadline(time.Now().Add(300 * time.Millisecond))
-	if taken, _ := writer.WriteString(text); taken > 400<<10 {
+	taken, _ := writer.WriteString(text)
+	if taken > 400<<10 {
 		t.Errorf("%d bytes were taken before the first answer", taken)
 	}
 }

@@ -87,7 +87,7 @@ func TestTheFirstErrorWins(t *testing.T) {
 	for input, want := range map[string]string{
 		bad + "\xff": "f0:9001: in the feature F0",
 		lists.String() + "7 ||| a ||| F0= 1 ||| 2\n":             "f0:20001: id 7 comes back",
-		lists.String() + "20000 ||| a ||| F0= 1":                 "f0:20001: expected id ||| text ||| features ||| score",
+		lists.String() + "20000 ||| a ||| F0= 1":                 "f0:20001: expected id ||| text ||| features",
 		strings.Repeat("0 ||| a ||| 1\n", 101):                   "f0:101: the list has more than 100",
 		strings.Repeat("0 ||| a ||| 1\n", 100_000):               "the list has more than 100",
 		"0 ||| a ||| 1\n0 ||| b ||| 1\n0 ||| c ||| 2\n":          "f0:3: the number after the text rises",

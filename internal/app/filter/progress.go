@@ -1,9 +1,8 @@
 package filter
 
 import (
-	"os"
-
 	"github.com/shortlist-mt/shortlist/internal/app/cli"
+	"github.com/shortlist-mt/shortlist/internal/text/textio"
 )
 
 // progress shows the share of the files read or, for a pipe, a count of records.
@@ -28,10 +27,7 @@ func newProgress(cmd *cli.Command, paths []string, slow bool) *progress {
 func totalSize(paths []string) int64 {
 	total := int64(0)
 	for _, path := range paths {
-		info, err := os.Stat(path)
-		if path == "-" {
-			info, err = os.Stdin.Stat()
-		}
+		info, err := textio.Stat(path)
 		if err != nil || !info.Mode().IsRegular() {
 			return 0
 		}

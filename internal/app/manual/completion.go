@@ -23,8 +23,9 @@ func (p *Program) bash() string {
 	var flags []string
 	for _, o := range p.options() {
 		flags = append(flags, o.spellings[len(o.spellings)-1])
-		if choices := o.choices(); choices != nil {
-			fmt.Fprintf(&cases, "\t%s) COMPREPLY=($(compgen -W '%s' -- \"$word\")) ;;\n", strings.Join(o.spellings, "|"), strings.Join(choices, " "))
+		if o.choices != nil {
+			fmt.Fprintf(&cases, "\t%s) COMPREPLY=($(compgen -W '%s' -- \"$word\")) ;;\n",
+				strings.Join(o.spellings, "|"), strings.Join(o.choices, " "))
 		}
 	}
 	function := "_shortlist_" + strings.ReplaceAll(p.Name, "-", "_")
@@ -37,8 +38,8 @@ func (p *Program) zsh() string {
 	fmt.Fprintf(&out, "#compdef %s\n_arguments -s -S", p.Name)
 	for _, o := range p.options() {
 		action := " "
-		if choices := o.choices(); choices != nil {
-			action = "(" + strings.Join(choices, " ") + ")"
+		if o.choices != nil {
+			action = "(" + strings.Join(o.choices, " ") + ")"
 		} else if o.takesPath() {
 			action = "_files"
 		}
@@ -72,8 +73,8 @@ func (p *Program) fish() string {
 			}
 		}
 		switch {
-		case o.choices() != nil:
-			fmt.Fprintf(&out, " -x -a '%s'", strings.Join(o.choices(), " "))
+		case o.choices != nil:
+			fmt.Fprintf(&out, " -x -a '%s'", strings.Join(o.choices, " "))
 		case o.takesPath():
 			out.WriteString(" -r")
 		case o.argument != "":

@@ -35,9 +35,12 @@ func (p *Program) Generate(reader string) (string, error) {
 type option struct {
 	spellings []string // such as -o and --output
 	argument  string   // the word in back quotes in the usage; empty for a switch
+	choices   []string // of an argument such as json|text
 	usage     string
-	standard  string // the default, if it is worth saying
+	byDefault string // if it is worth saying
 }
+
+var alternatives = regexp.MustCompile(`^[a-z0-9-]+(\|[a-z0-9-]+)+$`)
 
 func (p *Program) options() (options []option) {
 	p.Flags.VisitAll(func(flag *pflag.Flag) {
@@ -50,22 +53,17 @@ func (p *Program) options() (options []option) {
 		}
 		o.spellings = append(o.spellings, "--"+flag.Name)
 		o.argument, o.usage = pflag.UnquoteUsage(flag)
+		if alternatives.MatchString(o.argument) {
+			o.choices = strings.Split(o.argument, "|")
+		}
 		switch flag.DefValue {
 		case "", "0", "0s", "false", "[]":
 		default:
-			o.standard = strings.Trim(flag.DefValue, "[]")
+			o.byDefault = strings.Trim(flag.DefValue, "[]")
 		}
 		options = append(options, o)
 	})
 	return options
-}
-
-// choices returns the values of an argument such as json|text.
-func (o option) choices() []string {
-	if alternatives, _ := regexp.MatchString(`^[a-z0-9-]+(\|[a-z0-9-]+)+$`, o.argument); alternatives {
-		return strings.Split(o.argument, "|")
-	}
-	return nil
 }
 
 func (o option) takesPath() bool {

@@ -9,7 +9,8 @@ import (
 func (p *Program) page() string {
 	var out strings.Builder
 	summary := strings.Join(strings.Fields(p.Summary), " ")
-	fmt.Fprintf(&out, ".TH %s 1 \"\" \"Shortlist %s\" \"Shortlist\"\n.nh\n.ad l\n", strings.ToUpper(p.Name), p.Version)
+	fmt.Fprintf(&out, ".TH %s 1 \"\" \"Shortlist %s\" \"Shortlist\"\n.nh\n.ad l\n",
+		strings.ToUpper(p.Name), p.Version)
 	fmt.Fprintf(&out, ".SH NAME\n%s \\- %s\n", roff(p.Name), roff(firstSentence(summary)))
 	fmt.Fprintf(&out, ".SH SYNOPSIS\n.B %s\n%s\n", roff(p.Name), roff(strings.TrimSpace("[OPTION...] "+p.Operands)))
 	fmt.Fprintf(&out, ".SH DESCRIPTION\n%s\n.SH OPTIONS\n", roff(summary))
@@ -18,14 +19,15 @@ func (p *Program) page() string {
 		if o.argument != "" {
 			fmt.Fprintf(&out, " \\fI%s\\fR", roff(o.argument))
 		}
-		if o.standard != "" {
-			o.usage += " (default: " + o.standard + ")"
+		if o.byDefault != "" {
+			o.usage += " (default: " + o.byDefault + ")"
 		}
 		fmt.Fprintf(&out, "\n%s\n", roff(o.usage))
 	}
 	out.WriteString(".SH EXIT STATUS\n0 on success, 1 for bad data, 2 for bad usage.\n")
 	fmt.Fprintf(&out, ".SH EXAMPLES\n.nf\n%s\n.fi\n", roff(strings.TrimSpace(p.Example)))
-	out.WriteString(".SH SEE ALSO\nThe rest of the manual starts at\n.I share/doc/shortlist/README.md\nin the folder where Shortlist is installed.\n")
+	out.WriteString(".SH SEE ALSO\nThe rest of the manual starts at\n.I share/doc/shortlist/README.md\n" +
+		"in the folder where Shortlist is installed.\n")
 	return out.String()
 }
 

@@ -95,8 +95,8 @@ func DetectLayout(line string) (*Layout, error) {
 		return nil, fmt.Errorf("%w; if it is a score, use nbest-read --from ctranslate2", err)
 	}
 	if err != nil || len(fields) < 3 {
-		return nil, errors.New("expected id ||| text ||| features ||| score; for plain text that holds ||| use --from text, " +
-			"and for other formats nbest-read --from")
+		return nil, errors.New("expected id ||| text ||| features ||| score; " +
+			"for plain text that holds ||| use --from text, and for other formats nbest-read --from")
 	}
 	_, numbered := id.Line()
 	l := &Layout{roles: []role{idRole, textRole}, keyed: !numbered}

@@ -85,7 +85,8 @@ func parseFeatures(field string, r *record.Record) error {
 		at += len(word)
 		// Most words are plain numbers, which need no search for a label.
 		if feature != nil && (word[0] == '-' || word[0]-'0' <= 9) {
-			if value, err := record.ParseNumber(word); err == nil {
+			value, err := record.ParseNumber(word)
+			if err == nil {
 				feature.Values = append(feature.Values, value)
 				continue
 			}

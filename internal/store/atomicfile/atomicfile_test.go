@@ -18,7 +18,8 @@ func write(path, text string, result error) error {
 func expect(t *testing.T, path, want string, files int) {
 	t.Helper()
 	got, _ := os.ReadFile(path)
-	if entries, _ := os.ReadDir(filepath.Dir(path)); string(got) != want || len(entries) != files {
+	entries, _ := os.ReadDir(filepath.Dir(path))
+	if string(got) != want || len(entries) != files {
 		t.Errorf("the file holds %q and its folder %v; want %q and %d files", got, entries, want, files)
 	}
 }
@@ -40,11 +41,18 @@ func TestWholeOrNotAtAll(t *testing.T) {
 func TestKeepsLinksAndPermissions(t *testing.T) {
 	dir := t.TempDir()
 	target, link := filepath.Join(dir, "target"), filepath.Join(dir, "link")
-	if err := errors.Join(os.WriteFile(target, nil, 0o600), os.Chmod(target, 0o660), os.Symlink("target", link), write(link, "new", nil)); err != nil {
+	err := errors.Join(
+		os.WriteFile(target, nil, 0o600),
+		os.Chmod(target, 0o660),
+		os.Symlink("target", link),
+		write(link, "new", nil),
+	)
+	if err != nil {
 		t.Fatal(err)
 	}
 	expect(t, target, "new", 2)
-	if info, _ := os.Stat(target); info.Mode().Perm() != 0o660 {
+	info, _ := os.Stat(target)
+	if info.Mode().Perm() != 0o660 {
 		t.Errorf("the mode became %v", info.Mode())
 	}
 }

@@ -40,7 +40,8 @@ func openDescriptor(path string, number int) (*os.File, error) {
 	if unix.Stat(path, &named) != nil || unix.Fstat(number, &own) != nil || named.Ino != own.Ino {
 		return os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0) // another program's
 	}
-	if flags, _ := unix.FcntlInt(uintptr(number), unix.F_GETFD, 0); flags&unix.FD_CLOEXEC != 0 {
+	flags, _ := unix.FcntlInt(uintptr(number), unix.F_GETFD, 0)
+	if flags&unix.FD_CLOEXEC != 0 {
 		return nil, unix.EBADF // not given, but opened by this program
 	}
 	shared, err := unix.FcntlInt(uintptr(number), unix.F_DUPFD_CLOEXEC, 0)

@@ -17,8 +17,10 @@ func Target(path string) string {
 	const maxLinks = 64
 	for range maxLinks {
 		folder, name := filepath.Split(path) // Dir would take link/.. for .
-		if real, err := filepath.EvalSymlinks(folder); err == nil {
-			folder, path = real, filepath.Join(real, name)
+		resolved, err := filepath.EvalSymlinks(folder)
+		if err == nil {
+			folder = resolved
+			path = filepath.Join(folder, name)
 		}
 		next, err := os.Readlink(path)
 		if err != nil || descriptorName.MatchString(path) {

@@ -31,7 +31,8 @@ func Sweep(path string) {
 	target := Target(path)
 	for number := range maxWriters {
 		name := temporaryName(target, number)
-		if info, err := os.Lstat(name); err == nil && info.Mode().IsRegular() {
+		info, err := os.Lstat(name)
+		if err == nil && info.Mode().IsRegular() {
 			removeIfUnlocked(name)
 		} else if number >= usualWriters {
 			return

@@ -25,7 +25,8 @@ type File struct {
 
 // Open maps a file into memory. A pipe cannot be mapped, and is read instead.
 func Open(path string) (*File, error) {
-	if data, found := peeked.LoadAndDelete(path); found {
+	data, found := peeked.LoadAndDelete(path)
+	if found {
 		return &File{Data: data.([]byte)}, nil
 	}
 	file, err := textio.OpenFile(path)

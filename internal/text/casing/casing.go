@@ -15,7 +15,8 @@ func Lower(text string) string {
 		return strings.ToLower(text)
 	}
 	// Word by word, since in a long text the library can miss a final sigma.
-	lower, words := cases.Lower(language.Und), strings.Split(text, " ")
+	lower := cases.Lower(language.Und)
+	words := strings.Split(text, " ")
 	for i, word := range words {
 		words[i] = lower.String(word)
 	}

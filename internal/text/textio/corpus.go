@@ -56,7 +56,8 @@ func TrimEnd(lines iter.Seq2[string, error]) iter.Seq2[string, error] {
 // CutSentence cuts a line at the first "</s> <s>", which can only be the break between two sentences.
 func CutSentence(line string) (sentence, rest string, found bool) {
 	const endMark = "</s>"
-	for end := 0; ; {
+	end := 0
+	for {
 		at := strings.Index(line[end:], endMark)
 		if at < 0 {
 			return line, "", false
@@ -83,11 +84,13 @@ func AppendSentences(sentences []string, line string) []string {
 // TrimMarkers removes the white space around a sentence, and the <s> and </s>
 // that other toolkits put there.
 func TrimMarkers(sentence string) string {
-	if first, rest := NextWord(sentence); first == "<s>" {
+	first, rest := NextWord(sentence)
+	if first == "<s>" {
 		sentence = rest
 	}
 	sentence = Trim(sentence)
-	if rest, found := strings.CutSuffix(sentence, "</s>"); found && (rest == "" || IsSpace(rest[len(rest)-1])) {
+	rest, found := strings.CutSuffix(sentence, "</s>")
+	if found && (rest == "" || IsSpace(rest[len(rest)-1])) {
 		return Trim(rest)
 	}
 	return sentence

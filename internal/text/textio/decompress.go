@@ -56,9 +56,14 @@ func decompress(raw io.Reader, head string) (io.Reader, error) {
 		return zstd.NewReader(raw, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow))
 	case strings.HasPrefix(head, "\xfd7zXZ\x00"):
 		return xz.NewReader(raw, maxWindow)
-	case strings.HasPrefix(head, "BZh") && (strings.HasSuffix(head, "1AY&SY") || strings.HasSuffix(head, "\x17rE8P\x90")):
-		// Text can begin with BZh, so the mark of a block or of the end must follow.
+	case isBzip2(head):
 		return bzip2.NewReader(raw), nil
 	}
 	return raw, nil
+}
+
+// isBzip2 wants the mark of a block or of the end too, since text can begin with BZh.
+func isBzip2(head string) bool {
+	const blockMark, endMark = "1AY&SY", "\x17rE8P\x90"
+	return strings.HasPrefix(head, "BZh") && (strings.HasSuffix(head, blockMark) || strings.HasSuffix(head, endMark))
 }

@@ -42,6 +42,14 @@ func Name(path string) string {
 	return path
 }
 
+// Stat describes the file that Open reads for path.
+func Stat(path string) (os.FileInfo, error) {
+	if path == "-" {
+		return os.Stdin.Stat()
+	}
+	return os.Stat(path)
+}
+
 // IsPipe reports whether what Open reads for path can be read only once.
 func IsPipe(path string) bool {
 	info, err := os.Stat(path)
@@ -52,7 +60,8 @@ var compressions = []string{".gz", ".bz2", ".xz", ".zst"}
 
 // Compression returns a file's extension if that stands for a compression, or else "".
 func Compression(path string) string {
-	if extension := filepath.Ext(path); slices.Contains(compressions, extension) {
+	extension := filepath.Ext(path)
+	if slices.Contains(compressions, extension) {
 		return extension
 	}
 	return ""

@@ -13,7 +13,8 @@ var kept sync.Map
 // Keep lets Open read each of the paths more than once, by copying the pipes among them to disk.
 func Keep(paths ...string) error {
 	for _, path := range paths {
-		if _, done := kept.Load(path); done || !IsPipe(path) {
+		_, done := kept.Load(path)
+		if done || !IsPipe(path) {
 			continue
 		}
 		if err := keep(path); err != nil {
@@ -36,7 +37,8 @@ func keep(path string) error {
 		size, err = io.Copy(file, pipe)
 	}
 	if err != nil {
-		return fmt.Errorf("keeping a copy of %w; name a file, or set TMPDIR to a folder with room", FileError(Name(path), err))
+		return fmt.Errorf("keeping a copy of %w; name a file, or set TMPDIR to a folder with room",
+			FileError(Name(path), err))
 	}
 	kept.Store(path, io.NewSectionReader(file, 0, size))
 	return nil

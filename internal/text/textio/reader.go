@@ -44,8 +44,9 @@ type Reader struct {
 
 // Open opens a file, or standard input if path is "-".
 func Open(path string) (*Reader, error) {
-	if r := reopen(path); r != nil {
-		return r, nil
+	copied := reopen(path)
+	if copied != nil {
+		return copied, nil
 	}
 	file, err := OpenFile(path)
 	if err != nil {
@@ -53,7 +54,8 @@ func Open(path string) (*Reader, error) {
 	}
 	r := NewReader(file, Name(path))
 	r.file = file
-	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+	info, err := file.Stat()
+	if err == nil && info.Mode().IsRegular() {
 		r.Size = info.Size()
 	}
 	return r, nil
@@ -79,7 +81,8 @@ func (r *Reader) Scan() bool {
 	if !r.refill() {
 		return false
 	}
-	r.current, r.lines = r.lines[0], r.lines[1:]
+	r.current = r.lines[0]
+	r.lines = r.lines[1:]
 	r.line++
 	return true
 }
@@ -128,7 +131,8 @@ func (r *Reader) refill() bool {
 			break
 		}
 		whole := 0
-		if last := bytes.LastIndexByte(r.buf[searched:], '\n'); last >= 0 {
+		last := bytes.LastIndexByte(r.buf[searched:], '\n')
+		if last >= 0 {
 			whole = searched + last + 1
 		}
 		if err == io.EOF {
@@ -161,7 +165,8 @@ func (r *Reader) read() error {
 	}
 	size := min(blockSize, MaxLineBytes)
 	r.buf = slices.Grow(r.buf, size)
-	for limit := len(r.buf) + size; ; {
+	limit := len(r.buf) + size
+	for {
 		n, err := r.text.Read(r.buf[len(r.buf):limit])
 		r.buf = r.buf[:len(r.buf)+n]
 		if err != nil || len(r.buf) == limit || r.raw.Buffered() == 0 {

@@ -19,8 +19,8 @@ type language struct {
 
 // quest holds the abbreviations that QuEst uses for every language.
 var quest = language{
-	abbreviations: `Mr Mrs Ms Messrs Mme Mlle MR MRS MS MM Dr Drs DR Prof Ph Sr St Hon Rt Rev Msgr Bart Gov Sen Sens Rep Reps
-		Adj Adm Brig Capt Cmdr Col Comdr Cpl Ens Gen Lt Maj Pfc Pvt Sfc Sgt Insp Supt Surg
+	abbreviations: `Mr Mrs Ms Messrs Mme Mlle MR MRS MS MM Dr Drs DR Prof Ph Sr St Hon Rt Rev Msgr Bart Gov
+		Sen Sens Rep Reps Adj Adm Brig Capt Cmdr Col Comdr Cpl Ens Gen Lt Maj Pfc Pvt Sfc Sgt Insp Supt Surg
 		Adv Asst Bldg Bros Con Corp Hosp Hr Op Ord Res Nos Nr rev v vs`,
 	beforeNumbers: "No Art pp",
 }
@@ -32,7 +32,8 @@ var languages = map[string]language{
 		beforeNumbers: quest.beforeNumbers + " Jan Feb Mar Apr Jun Jul Aug Sep Sept Oct Nov Dec",
 	},
 	"es": {
-		abbreviations: "Sr Sra Srta Sres Sras Dr Dra Dña Prof Lic Ing Gral Excmo Ud Uds Vd Vds Sto Sta Av Avda EE UU ej vs",
+		abbreviations: "Sr Sra Srta Sres Sras Dr Dra Dña Prof Lic Ing Gral Excmo Ud Uds Vd Vds " +
+			"Sto Sta Av Avda EE UU ej vs",
 		beforeNumbers: "No Art art núm pág págs p pp cap vol tel aprox",
 	},
 	"pt": {
@@ -90,7 +91,8 @@ func (l language) abbreviationsWith(lines []string) map[string]abbreviation {
 		// A comment gives the stem #, which no word has.
 		stem, rest := textio.NextWord(line)
 		stem = strings.TrimSuffix(stem, ".")
-		if kinds[stem] = always; strings.Contains(rest, "#NUMERIC_ONLY#") {
+		kinds[stem] = always
+		if strings.Contains(rest, "#NUMERIC_ONLY#") {
 			kinds[stem] = beforeNumber
 		}
 	}

@@ -105,10 +105,12 @@ const (
 // split cuts text everywhere but at hyphens and final periods.
 func (t *Tokenizer) split(text string) []string {
 	words := make([]string, 0, len(text)/4)
-	start, previous := 0, ' '
+	start := 0
+	previous := ' '
 	endWord := func(end int) {
 		// A no-break space joins two words, and beside punctuation it joins nothing.
-		if word := strings.TrimFunc(text[start:end], unicode.IsSpace); word != "" {
+		word := strings.TrimFunc(text[start:end], unicode.IsSpace)
+		if word != "" {
 			words = append(words, word)
 		}
 		start = end
@@ -177,7 +179,8 @@ func (t *Tokenizer) keepsPeriod(stem, next string) bool {
 	if next == "" && !t.quest {
 		return false
 	}
-	kind, following := t.abbreviations[stem], firstRune(next)
+	kind := t.abbreviations[stem]
+	following := firstRune(next)
 	return kind == always ||
 		kind == beforeNumber && '0' <= following && following <= '9' ||
 		unicode.IsLower(following) ||
@@ -199,7 +202,8 @@ func (t *Tokenizer) appendWord(out []byte, word string) []byte {
 		} else if previous == '-' && isLetter(r) {
 			out = append(out, ' ')
 		}
-		out, previous = utf8.AppendRune(out, r), r
+		out = utf8.AppendRune(out, r)
+		previous = r
 	}
 	return append(out, ' ')
 }

@@ -16,7 +16,8 @@ func TestRules(t *testing.T) {
 		// As tokenizer.perl -no-escape gives them.
 		{en, `He said: "it's $5,300.50, (really)!"`, `He said : " it 's $ 5,300.50 , ( really ) ! "`},
 		{en, "a,b,c 1,a the 1990's 5'o dogs' bowls", "a , b , c 1 , a the 1990 's 5'o dogs ' bowls"},
-		{en, "Mr. J. Li left the U.S. Then... etc. and No. 5. No. Really", "Mr. J. Li left the U.S. Then ... etc. and No. 5 . No . Really"},
+		{en, "Mr. J. Li left the U.S. Then... etc. and No. 5. No. Really",
+			"Mr. J. Li left the U.S. Then ... etc. and No. 5 . No . Really"},
 		{en, "a ski-lift in the U.S.", "a ski-lift in the U.S ."},
 		{en, " a\tb\x01c\u2009d <&> ", "a bc d < & >"},
 		{Options{Language: "fr"}, "l'eau d'été", "l' eau d' été"},
@@ -39,9 +40,11 @@ func TestRules(t *testing.T) {
 		{en, "well @-@ kn@@ own.", "well @-@ kn@@ own ."},
 		{en, "10\u00a0000 «\u00a0oui\u00a0» \u00a0", "10\u00a0000 « oui »"},
 		{Options{Lowercase: true}, "ÉL. Vino", "él . vino"},
-		{Options{Abbreviations: []string{"# note", "", "Ks.", "Hs #NUMERIC_ONLY#"}}, "Ks. A Hs. 1 Hs. A", "Ks. A Hs. 1 Hs . A"},
+		{Options{Abbreviations: []string{"# note", "", "Ks.", "Hs #NUMERIC_ONLY#"}},
+			"Ks. A Hs. 1 Hs. A", "Ks. A Hs. 1 Hs . A"},
 	} {
-		if got := New(c.options).Tokenize(c.text); got != c.want {
+		got := New(c.options).Tokenize(c.text)
+		if got != c.want {
 			t.Errorf("%+v: %q gives %q, want %q", c.options, c.text, got, c.want)
 		}
 	}
@@ -64,7 +67,8 @@ func FuzzTokenize(f *testing.F) {
 			t.Skip()
 		}
 		got := tokenizer.Tokenize(text)
-		if strings.Map(visible, got) != strings.Map(visible, text) || strings.Contains(" "+got+" ", "  ") && got != "" {
+		spareSpace := got != "" && strings.Contains(" "+got+" ", "  ")
+		if spareSpace || strings.Map(visible, got) != strings.Map(visible, text) {
 			t.Errorf("%q gives %q", text, got)
 		}
 	})

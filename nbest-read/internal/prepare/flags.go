@@ -103,7 +103,7 @@ func (j *Job) chooseFormat() error {
 	if j.cmd.Flags.Changed("acoustic-scale") {
 		j.read.AcousticScale = &j.acousticScale
 	}
-	if err := j.read.Check(); err != nil {
+	if err := j.read.Validate(); err != nil {
 		return cli.Usagef("%w", err)
 	}
 	err := cmp.Or(

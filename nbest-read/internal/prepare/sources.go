@@ -202,7 +202,8 @@ func (s *sources) finish() error {
 	case surplus:
 		s.cmd.Warnf("the sources go on after the last id: %s", counts)
 	}
-	if err := s.release(); err != nil || s.stray == nil {
+	err := s.release()
+	if err != nil || s.stray == nil {
 		return err
 	}
 	return fmt.Errorf("%w: %s; %s", s.stray, counts, remedy)

@@ -1,4 +1,4 @@
-package main
+package split
 
 import (
 	"fmt"
@@ -38,7 +38,8 @@ func tokenizeLines(b *filter.Batch, t *tokenizer.Tokenizer, keyed bool) {
 func checkPlain(b *filter.Batch, t *tokenizer.Tokenizer, keyed bool) error {
 	const orElse = "or split everything with --from text"
 	sample := sampleOf(b)
-	if sign := sample.NotSentences(); sign != nil {
+	sign := sample.NotSentences()
+	if sign != nil {
 		return fmt.Errorf("%s: this is %s, not plain text; %s, %s", b.File, sign.Name, sign.Remedy, orElse)
 	}
 	place := sample.Keys()

@@ -1,0 +1,94 @@
+// Package split is the work of tokenize.
+package split
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/shortlist-mt/shortlist/internal/app/cli"
+	"github.com/shortlist-mt/shortlist/internal/app/filter"
+	"github.com/shortlist-mt/shortlist/internal/text/textio"
+	"github.com/shortlist-mt/shortlist/internal/text/tokenizer"
+)
+
+// A Job holds tokenize's flags.
+type Job struct {
+	cmd                      *cli.Command
+	loop                     *filter.Loop
+	options                  tokenizer.Options
+	language, sourceLanguage string
+	abbreviations            string
+	keyed                    bool
+}
+
+// New adds tokenize's flags to cmd.
+func New(cmd *cli.Command) *Job {
+	j := &Job{cmd: cmd}
+	flags := cmd.Flags
+	flags.StringVarP(&j.language, "language", "l", "en",
+		"the `CODE` of the text's language; with abbreviations: "+knownLanguages())
+	flags.StringVar(&j.sourceLanguage, "source-language", "en", "the `CODE` of the language of records' sources")
+	flags.BoolVar(&j.options.Lowercase, "lowercase", false, "also change the text to lower case")
+	flags.BoolVar(&j.options.QuEst, "quest", false, "follow QuEst's rules, which also cut at hyphens")
+	flags.StringVar(&j.abbreviations, "abbreviations", "",
+		"read more abbreviations from `FILE`, one a line, as in Moses")
+	flags.BoolVar(&j.keyed, "keys", false, "plain text has an utterance's key on each line; leave it as it is")
+	j.loop = filter.New(cmd)
+	return j
+}
+
+func knownLanguages() string { return strings.Join(tokenizer.Known(), ", ") }
+
+// Run tokenises the command's input.
+func (j *Job) Run() error {
+	if j.abbreviations != "" {
+		lines, err := textio.ReadLines(j.abbreviations)
+		if err != nil {
+			return err
+		}
+		j.options.Abbreviations = lines
+	}
+	text := j.tokenizerFor(j.language)
+	source := text
+	if j.sourceLanguage != j.language {
+		source = j.tokenizerFor(j.sourceLanguage)
+	}
+	work := func(b *filter.Batch) error {
+		if !b.PlainText {
+			tokenizeRecords(b, text, source)
+			return nil
+		}
+		tokenizeLines(b, text, j.keyed)
+		if b.Line(0) == 1 && j.loop.From == "" {
+			return checkPlain(b, text, j.keyed)
+		}
+		return nil
+	}
+	return j.loop.Run(func() filter.Stage { return filter.Stage{Work: work} })
+}
+
+func (j *Job) tokenizerFor(code string) *tokenizer.Tokenizer {
+	options := j.options
+	// A region, as in pt-BR or en_GB, changes no rule.
+	options.Language, _, _ = strings.Cut(strings.ReplaceAll(strings.ToLower(code), "_", "-"), "-")
+	if !slices.Contains(tokenizer.Known(), options.Language) && j.abbreviations == "" {
+		j.cmd.Warnf("no abbreviations are known for %q, only for %s, so it has the English ones, as in Moses; "+
+			"give its own with --abbreviations", code, knownLanguages())
+	}
+	return tokenizer.New(options)
+}
+
+func tokenizeRecords(b *filter.Batch, text, source *tokenizer.Tokenizer) {
+	for i := range b.Records {
+		r := &b.Records[i]
+		words := text.Tokenize(r.Text)
+		if len(r.Extra) > 0 && r.DecoderText == "" && words != r.Text {
+			r.DecoderText = r.Text // whose words the decoder's alignments count
+		}
+		r.SetText(words)
+		if r.HasSource {
+			r.SetSource(source.Tokenize(r.Source))
+		}
+		b.Out = r.AppendJSON(b.Out)
+	}
+}

@@ -26,7 +26,8 @@ lm-mix --weights NNLM=0.6,NGRAM=0.4 --perplexity scored.jsonl
 lm-mix --compare scored.jsonl`,
 	})
 	cmd.Flags.String("weights", "mix.weights", "take the weights from a `FILE|LIST`; a list reads NNLM=0.6,NGRAM=0.4")
-	fitting := cmd.Flags.Bool("fit", false, "write the weights under which the input is most likely, instead of records")
+	fitting := cmd.Flags.Bool("fit", false,
+		"write the weights under which the input is most likely, instead of records")
 	comparing := cmd.Flags.Bool("compare", false, "print each model's perplexity on the words that all know, instead")
 	models := cmd.Flags.StringSlice("models", nil, "fit or compare these `NAMES` (default: all that have word scores)")
 	name := cmd.Flags.String("name", "MIX", "call the new feature `NAME`")
@@ -92,12 +93,7 @@ func fit(cmd *cli.Command, loop *filter.Loop, models []string) error {
 	if err != nil {
 		return err
 	}
-	for _, alone := range fitted.Alone {
-		cmd.Notef("%s: weight %.3f; alone, perplexity %.2f on the %d words that all the models know",
-			alone.Name, fitted.Weights[alone.Name], alone.Common.Perplexity(), alone.Common.Words)
-	}
-	cmd.Notef("mixed, perplexity %.2f on those words", fitted.Mixed.Common.Perplexity())
-	return cmd.Summarize(withResult(cli.Row{}.With("weights", fitted.Weights), fitted.Mixed))
+	return fitted.Report(cmd)
 }
 
 func compare(cmd *cli.Command, loop *filter.Loop, models []string) error {
@@ -112,18 +108,9 @@ func compare(cmd *cli.Command, loop *filter.Loop, models []string) error {
 	if err != nil {
 		return err
 	}
-	var rows []cli.Row
-	for _, result := range results {
-		rows = append(rows, withResult(cli.Row{}.With("model", result.Name), result))
-	}
-	return cmd.Summarize(rows...)
+	return mixture.ReportComparison(cmd, results)
 }
 
 func repeats(names []string) bool {
 	return len(slices.Compact(slices.Sorted(slices.Values(names)))) < len(names)
-}
-
-func withResult(row cli.Row, result mixture.Result) cli.Row {
-	row = append(row, scorer.PerplexityRow(&result.All)...)
-	return row.With("words_common", result.Common.Words).With("perplexity_common", result.Common.Perplexity())
 }

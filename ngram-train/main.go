@@ -26,9 +26,12 @@ ngram-train --convert lm.arpa.gz -o ngram.model`,
 	})
 	var options ngram.Options
 	cmd.Flags.IntVar(&options.Order, "order", 4, "count n-grams of up to `N` words")
-	cmd.Flags.StringVar(&options.Smoothing, "smoothing", ngram.Smoothings()[0], "smooth by `METHOD`: "+strings.Join(ngram.Smoothings(), ", "))
-	cmd.Flags.IntSliceVar(&options.Prune, "prune", nil, "drop the n-grams seen `N1,N2,...` times or fewer; the last count serves all higher orders")
-	cmd.Flags.IntVar(&options.VocabSize, "vocab-size", 0, "keep the `N` most frequent words, and read the rest as <unk>")
+	cmd.Flags.StringVar(&options.Smoothing, "smoothing", ngram.Smoothings()[0],
+		"smooth by `METHOD`: "+strings.Join(ngram.Smoothings(), ", "))
+	cmd.Flags.IntSliceVar(&options.Prune, "prune", nil,
+		"drop the n-grams seen `N1,N2,...` times or fewer; the last count serves all higher orders")
+	cmd.Flags.IntVar(&options.VocabSize, "vocab-size", 0,
+		"keep the `N` most frequent words, and read the rest as <unk>")
 	list := cmd.Flags.String("vocab", "", "keep just the words in `FILE`, and read the rest as <unk>")
 	convert := cmd.Flags.String("convert", "", "write the model in `FILE` again, instead of training one")
 	to := cmd.Flags.String("to", "", "write `arpa|binary` (default: binary if -o ends in .model or .bin, else arpa)")
@@ -70,7 +73,8 @@ func train(cmd *cli.Command, options ngram.Options, list string) (*ngram.Model, 
 	}
 	if list != "" {
 		var err error
-		if options.Vocab, err = vocab.ReadList(list); err != nil {
+		options.Vocab, err = vocab.ReadList(list)
+		if err != nil {
 			return nil, err
 		}
 	}

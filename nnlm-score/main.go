@@ -22,7 +22,8 @@ nnlm-score --backoff lm.arpa --normalizer int8 dev.nbest.gz > dev.jsonl
 nnlm-score --perplexity lm.valid`,
 	})
 	cmd.Flags.String("model", "nnlm.model", "read the model from `FILE`")
-	normalizer := cmd.Flags.String("normalizer", "exact", "sum over the shortlist in float32, in 8 bits or not at all: `exact|int8|none`")
+	normalizer := cmd.Flags.String("normalizer", "exact",
+		"sum over the shortlist in float32, in 8 bits or not at all: `exact|int8|none`")
 	backoff := cmd.Flags.String("backoff", "", "score the words outside the shortlist with the n-gram model in `FILE`")
 	scoring := scorer.New(cmd, "NNLM")
 	cmd.Run(func() error {

@@ -10,6 +10,7 @@ import (
 	"github.com/shortlist-mt/shortlist/internal/app/cli"
 	"github.com/shortlist-mt/shortlist/internal/store/atomicfile"
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
+	"github.com/shortlist-mt/shortlist/nnlm-train/internal/session"
 	"github.com/shortlist-mt/shortlist/pkg/nnlm"
 )
 
@@ -21,8 +22,6 @@ type flags struct {
 	weights          []float64
 	selfNormalize    bool
 	join             bool
-
-	modelOutput, logOutput *output
 }
 
 // shapeFlags describe the networks, which --init and --join take from their models.
@@ -35,24 +34,30 @@ func addFlags(cmd *cli.Command) *flags {
 	set.Var((*sizes)(&f.Orders), "order", "predict the last of `N` words; a list trains an ensemble")
 	set.Var((*sizes)(&f.Projections), "projection", "project each word to `N` numbers; a list trains an ensemble")
 	set.Var((*sizes)(&f.Hidden), "hidden", "use a tanh layer of `N` units; a list makes a deep network")
-	set.BoolVar(&f.Tied, "tied", false, "share one table between the projection and the output layer, which must be of one size")
+	set.BoolVar(&f.Tied, "tied", false,
+		"share one table between the projection and the output layer, which must be of one size")
 	set.IntVar(&f.Shortlist, "shortlist", f.Shortlist, "predict the `N` most frequent words, or all if 0")
-	set.IntVar(&f.MinCount, "min-count", f.MinCount, "predict the words seen `N` times or more; given alone, this or --shortlist lifts the other")
-	set.IntVar(&f.InputWords, "input-words", 0, "tell the `N` most frequent words apart in contexts (default: the shortlist)")
+	set.IntVar(&f.MinCount, "min-count", f.MinCount,
+		"predict the words seen `N` times or more; given alone, this or --shortlist lifts the other")
+	set.IntVar(&f.InputWords, "input-words", 0,
+		"tell the `N` most frequent words apart in contexts (default: the shortlist)")
 	set.IntVar(&f.Epochs, "epochs", f.Epochs, "pass over the text `N` times")
 	set.IntVar(&f.Patience, "patience", f.Patience, "stop after `N` epochs with no gain, or never if 0")
 	set.IntVar(&f.Batch, "batch", f.Batch, "learn from `N` words at a time")
 	set.IntVar(&f.Samples, "samples", f.Samples, "draw `N` outputs for each batch; 0 is the full softmax")
 	set.Float64Var(&f.Rate, "rate", f.Rate, "start at the learning rate `R`")
-	set.Float64Var(&f.Decay, "decay", f.Decay, "pull the weights toward zero with strength `L`")
+	set.Float64Var(&f.Decay, "decay", f.Decay, "regularise by weight decay of strength `L`")
 	set.Float64Var(&f.Dropout, "dropout", f.Dropout, "drop the share `P` of each layer's inputs")
 	set.BoolVar(&f.selfNormalize, "self-normalize", false, "train for nnlm-score --normalizer none")
-	set.Float64Var(&f.SelfNormalize, "self-normalize-weight", 0.2, "give (log Z)² the weight `A` under --self-normalize")
-	set.Float64SliceVar(&f.weights, "corpus-weights", nil, "see so much of each file in an epoch: `W1,W2,...` (default: 1 each)")
+	set.Float64Var(&f.SelfNormalize, "self-normalize-weight", 0.2,
+		"give (log Z)² the weight `A` under --self-normalize")
+	set.Float64SliceVar(&f.weights, "corpus-weights", nil,
+		"see so much of each file in an epoch: `W1,W2,...` (default: 1 each)")
 	set.StringVar(&f.init, "init", "", "go on training the model in `FILE`")
 	set.BoolVar(&f.join, "join", false, "join the models named, instead of training")
 	set.StringVar(&f.log, "log", "", "write each epoch's results to `FILE`, as JSON Lines")
-	set.StringVar(&f.Checkpoint, "checkpoint", "", "keep the state of the run in `FILE` (default: the output's name and .checkpoint)")
+	set.StringVar(&f.Checkpoint, "checkpoint", "",
+		"keep the state of the run in `FILE` (default: the output's name and .checkpoint)")
 	set.DurationVar(&f.CheckpointEvery, "checkpoint-every", time.Minute, "save the state every `TIME`, and on Ctrl-C")
 	set.BoolVar(&f.Resume, "resume", false, "continue from the checkpoint, if there is one")
 	f.seed = cmd.Seed()
@@ -64,9 +69,10 @@ func addFlags(cmd *cli.Command) *flags {
 // check refuses now what would otherwise fail after hours of training.
 func (f *flags) check() error {
 	changed := f.cmd.Flags.Changed
-	switch i := slices.IndexFunc(shapeFlags, changed); {
-	case i >= 0 && (f.init != "" || f.join):
-		return cli.Usagef("--init and --join keep their models' shapes, so they take no --%s", shapeFlags[i])
+	shapeFlag := slices.IndexFunc(shapeFlags, changed)
+	switch {
+	case shapeFlag >= 0 && (f.init != "" || f.join):
+		return cli.Usagef("--init and --join keep their models' shapes, so they take no --%s", shapeFlags[shapeFlag])
 	case f.join && (f.valid == "" || f.cmd.Flags.NArg() == 0):
 		return cli.Usagef("--join needs model files, and --valid to fit their mixing weights")
 	case f.weights != nil && len(f.weights) != len(f.cmd.Inputs()):
@@ -79,10 +85,7 @@ func (f *flags) check() error {
 	if err := f.Validate(); err != nil {
 		return cli.Usagef("%w", err)
 	}
-	if err := f.checkNames(); err != nil {
-		return err
-	}
-	return f.openOutputs()
+	return f.checkNames()
 }
 
 func (f *flags) checkNames() error {
@@ -103,28 +106,18 @@ func (f *flags) checkNames() error {
 		cli.Uncompressed("a checkpoint", f.Checkpoint), cli.Uncompressed("the log", f.log))
 }
 
-// openOutputs lets the model replace one that it is made from.
-func (f *flags) openOutputs() (err error) {
+// open lets the model replace one that it is made from.
+func (f *flags) open() (*session.Session, error) {
 	f.cmd.MayReplace(f.init)
 	if f.join {
 		f.cmd.MayReplace(f.cmd.Inputs()...)
 	}
-	if f.cmd.Output == "" {
-		f.modelOutput = &output{"standard output", f.cmd.Out}
-	} else {
-		f.modelOutput, err = openOutput(f.cmd.Output)
-	}
-	if err == nil && f.log != "" {
-		f.logOutput, err = openOutput(f.log)
-	}
-	if err == nil && f.Checkpoint != "" {
-		_, err = openOutput(f.Checkpoint)
-	}
-	return err
+	return session.Open(f.cmd, f.log, f.Checkpoint)
 }
 
 func (f *flags) job() (job nnlm.Job, err error) {
-	job, changed := f.Job, f.cmd.Flags.Changed
+	job = f.Job
+	changed := f.cmd.Flags.Changed
 	job.Seed = *f.seed
 	if changed("shortlist") && !changed("min-count") {
 		job.MinCount = 1
@@ -141,7 +134,8 @@ func (f *flags) job() (job nnlm.Job, err error) {
 		}
 	}
 	if f.init != "" {
-		if job.Init, err = nnlm.Open(f.init); err != nil {
+		job.Init, err = nnlm.Open(f.init)
+		if err != nil {
 			return job, err
 		}
 	}

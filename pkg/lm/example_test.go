@@ -2,12 +2,33 @@ package lm_test
 
 import (
 	"fmt"
+	"log"
 	"math"
 
 	"github.com/shortlist-mt/shortlist/pkg/lm"
+	"github.com/shortlist-mt/shortlist/pkg/ngram"
 )
 
 func word(probability float64) lm.Word { return lm.Word{LogProb: float32(math.Log(probability))} }
+
+// Score sentences under a model from a file. The last score of each is that of its end.
+func ExampleScoreTexts() {
+	model, err := ngram.Open("../ngram/testdata/tiny.arpa")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer model.Close()
+	scores, err := lm.ScoreTexts(model, "a b", "a zzz")
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, words := range scores {
+		fmt.Printf("log10 %.4f, second word unknown: %v\n", lm.LogProb(words)/math.Ln10, words[1].Unknown)
+	}
+	// Output:
+	// log10 -0.5625, second word unknown: false
+	// log10 -3.6250, second word unknown: true
+}
 
 // Fit a mixture of two models on their scores of a text of two words.
 func ExampleFitMixture() {

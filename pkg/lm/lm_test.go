@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/shortlist-mt/shortlist/internal/test/approx"
 	"github.com/shortlist-mt/shortlist/pkg/lm"
 )
 
@@ -12,19 +13,19 @@ func unknown(probability float64) lm.Word {
 	return lm.Word{LogProb: word(probability).LogProb, Unknown: true}
 }
 
-func near(a, b, tolerance float64) bool { return math.Abs(a-b) <= tolerance }
-
 func TestTally(t *testing.T) {
 	var tally lm.Tally
 	tally.Add([]lm.Word{word(1.0 / 2), unknown(1.0 / 32)})
 	tally.Add([]lm.Word{word(1.0 / 8)})
-	if tally.Words != 3 || tally.Unknown != 1 || !near(tally.Perplexity(), 8, 1e-5) || !near(tally.PerplexityKnown(), 4, 1e-5) {
+	if tally.Words != 3 || tally.Unknown != 1 ||
+		!approx.Equal(tally.Perplexity(), 8, 1e-5) || !approx.Equal(tally.PerplexityKnown(), 4, 1e-5) {
 		t.Errorf("got %+v: %v and %v", tally, tally.Perplexity(), tally.PerplexityKnown())
 	}
 }
 
 func TestMixDoesNotUnderflow(t *testing.T) {
-	if got := lm.Mix([]float64{-5000, -5000 + math.Log(3), 0}, []float64{0.5, 0.5, 0}); !near(got, -5000+math.Log(2), 1e-9) {
+	got := lm.Mix([]float64{-5000, -5000 + math.Log(3), 0}, []float64{0.5, 0.5, 0})
+	if !approx.Equal(got, -5000+math.Log(2), 1e-9) {
 		t.Errorf("got %v", got)
 	}
 }
@@ -39,7 +40,8 @@ func TestMixWordWithUnknownWords(t *testing.T) {
 		{[]lm.Word{unknown(0.4), unknown(0.2)}, []float64{0.5, 0.5}, unknown(0.3)},
 		{[]lm.Word{unknown(0.4), word(0.2)}, []float64{1, 0}, unknown(0.4)},
 	} {
-		if got := lm.MixWord(c.scores, c.weights); got.Unknown != c.want.Unknown || !near(float64(got.LogProb), float64(c.want.LogProb), 1e-6) {
+		got := lm.MixWord(c.scores, c.weights)
+		if got.Unknown != c.want.Unknown || !approx.Equal(got.LogProb, c.want.LogProb, 1e-6) {
 			t.Errorf("%v by %v: got %v, want %v", c.scores, c.weights, got, c.want)
 		}
 	}
@@ -67,7 +69,7 @@ func TestFitMixtureFindsTheSource(t *testing.T) {
 		}
 	}
 	for m, weight := range lm.FitMixture(models) {
-		if !near(weight, truth[m], 0.02) {
+		if !approx.Equal(weight, truth[m], 0.02) {
 			t.Errorf("model %d: got %v, want %v", m, weight, truth[m])
 		}
 	}

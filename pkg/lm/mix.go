@@ -7,6 +7,10 @@ import "math"
 // count as in [MixWord]; those that no model knows are left out, since their
 // scores are arbitrary. Those that only some know stay in: without them, a model
 // would gain weight by knowing fewer words.
+//
+// It is found by expectation-maximisation (Jelinek and Mercer 1980), which repeats
+//
+//	λₘ ← the mean over the words w of λₘ pₘ(w) / Σₖ λₖ pₖ(w)
 func FitMixture(models [][]Word) []float64 {
 	const maxRounds, tolerance = 1000, 1e-7
 	count := len(models)
@@ -18,21 +22,22 @@ func FitMixture(models [][]Word) []float64 {
 		weights[m] = 1 / float64(count)
 	}
 	probs := relativeProbabilities(models)
-	shares := make([]float64, count)
+	posteriors := make([]float64, count)
 	for round := 0; round < maxRounds && len(probs) > 0; round++ {
-		clear(shares)
+		clear(posteriors)
 		for at := 0; at < len(probs); at += count {
-			word, mixed := probs[at:at+count], 0.0
+			word := probs[at : at+count]
+			mixed := 0.0
 			for m, p := range word {
 				mixed += weights[m] * p
 			}
 			for m, p := range word {
-				shares[m] += weights[m] * p / mixed
+				posteriors[m] += weights[m] * p / mixed
 			}
 		}
 		change := 0.0
-		for m, share := range shares {
-			next := share / float64(len(probs)/count)
+		for m, posterior := range posteriors {
+			next := posterior / float64(len(probs)/count)
 			change = max(change, math.Abs(next-weights[m]))
 			weights[m] = next
 		}

@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/shortlist-mt/shortlist/internal/test/approx"
 	"github.com/shortlist-mt/shortlist/pkg/lm"
 )
 
@@ -29,7 +30,7 @@ func TestFittedWeightsAreShares(t *testing.T) {
 		for _, weight := range weights {
 			sum += weight
 		}
-		if !near(sum, 1, 1e-9) || slices.Min(weights) < 0 {
+		if !approx.Equal(sum, 1, 1e-9) || slices.Min(weights) < 0 {
 			t.Fatalf("got %v", weights)
 		}
 	})
@@ -58,7 +59,7 @@ func TestScoresOfUnknownWordsHaveNoSayInTheFit(t *testing.T) {
 func TestFitDoesNotFavourASmallVocabulary(t *testing.T) {
 	small := []lm.Word{word(0.8), unknown(0.2), unknown(0.2), unknown(0.2)}
 	large := []lm.Word{word(0.4), word(0.2), word(0.2), word(0.2)}
-	if weights := lm.FitMixture([][]lm.Word{small, large}); !near(weights[0], 0, 1e-5) {
+	if weights := lm.FitMixture([][]lm.Word{small, large}); !approx.Equal(weights[0], 0, 1e-5) {
 		t.Errorf("got %v", weights)
 	}
 }

@@ -1,13 +1,13 @@
 package ngram
 
 import (
-	"math"
 	"slices"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 
+	"github.com/shortlist-mt/shortlist/internal/test/approx"
 	"github.com/shortlist-mt/shortlist/pkg/lm"
 )
 
@@ -35,7 +35,7 @@ func TestRepetitiveTextGivesADistribution(t *testing.T) {
 			}
 			sum += p
 		}
-		if !(math.Abs(sum-1) < 1e-4) {
+		if !approx.Equal(sum, 1, 1e-4) {
 			t.Fatalf("the probabilities sum to %v", sum)
 		}
 	})

@@ -36,7 +36,8 @@ type sequel struct {
 
 func (d *distinct) reset(words *vocab.Table, order, sentences int) {
 	d.words, d.order = words, order
-	d.grams, d.gramAt = append(d.grams[:0], gram{word: corpus.Start}), d.gramAt[:0]
+	d.grams = append(d.grams[:0], gram{word: corpus.Start})
+	d.gramAt = d.gramAt[:0]
 	d.recent = resize(d.recent, 1<<min(6+bits.Len(uint(sentences)), 14))
 	clear(d.recent)
 }
@@ -44,11 +45,18 @@ func (d *distinct) reset(words *vocab.Table, order, sentences int) {
 // add appends a sentence to gramAt. In an N-best list an n-gram mostly goes on
 // as it did the last time, which takes one comparison of the text to confirm.
 func (d *distinct) add(text string) {
-	d.padded = append(append(append(d.padded[:0], ' '), text...), vocab.Padding...)
-	at, offset, padded, gramAt := uint32(0), 0, d.padded, d.gramAt
+	d.padded = append(d.padded[:0], ' ')
+	d.padded = append(d.padded, text...)
+	d.padded = append(d.padded, vocab.Padding...)
+	at := uint32(0)
+	offset := 0
+	padded, gramAt := d.padded, d.gramAt // in registers
 	for {
-		if s := &d.grams[at].sequel; s.gram != 0 && vocab.Cut(padded[offset:], int(s.length)+1) == s.text {
-			at, offset, gramAt = s.gram, offset+int(s.length), append(gramAt, s.gram)
+		s := &d.grams[at].sequel
+		if s.gram != 0 && vocab.Cut(padded[offset:], int(s.length)+1) == s.text {
+			at = s.gram
+			offset += int(s.length)
+			gramAt = append(gramAt, s.gram)
 			continue
 		}
 		word, length := d.words.Next(padded[offset:])
@@ -59,7 +67,9 @@ func (d *distinct) add(text string) {
 		if length < vocab.SnippetSize {
 			d.grams[at].sequel = sequel{next, uint32(length), vocab.Cut(padded[offset:], length+1)}
 		}
-		at, offset, gramAt = next, offset+length, append(gramAt, next)
+		at = next
+		offset += length
+		gramAt = append(gramAt, next)
 	}
 	d.gramAt = append(gramAt, d.find(at, corpus.End))
 }
@@ -73,7 +83,8 @@ func (d *distinct) find(previous uint32, word int32) uint32 {
 		hash = (hash + uint64(grams[g].word)) * multiplier
 	}
 	seen := &d.recent[int(hash>>48)&(len(d.recent)-1)]
-	if g := &grams[*seen]; g.word != word || !d.sameContext(g.previous, previous) {
+	g := &grams[*seen]
+	if g.word != word || !d.sameContext(g.previous, previous) {
 		*seen = uint32(len(grams))
 		d.grams = append(grams, gram{word: word, previous: previous})
 	}

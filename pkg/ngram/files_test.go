@@ -12,6 +12,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/shortlist-mt/shortlist/internal/test/approx"
 	"github.com/shortlist-mt/shortlist/pkg/lm"
 	"github.com/shortlist-mt/shortlist/pkg/ngram/internal/trie"
 )
@@ -27,7 +28,7 @@ func checkTiny(t *testing.T, m *Model) {
 		"a zzz": {-0.25, -0.375 - 0.25 - 2, -0.75},
 	} {
 		for i, w := range mustScore(t, m, sentence).Words {
-			if math.Abs(float64(w.LogProb)/math.Ln10-want[i]) > 1e-6 || w.Unknown != (sentence == "a zzz" && i == 1) {
+			if !approx.Equal(log10(w), want[i], 1e-6) || w.Unknown != (sentence == "a zzz" && i == 1) {
 				t.Errorf("%q, word %d: got %v, want log10 %v", sentence, i, w, want[i])
 			}
 		}
@@ -93,7 +94,10 @@ var layouts = []edit{
 	{"zero back-offs", []string{"</s>\n", "</s>\t0\n", "<s> a b\n", "<s> a b\t0\n"}, ""},
 	{"exponents", []string{"-0.0625", "-6.25E-02"}, ""},
 	{"capital unknown", []string{"<unk>", "<UNK>"}, ""},
-	{"another order", []string{"-2\t<unk>\n", "", "0.125\n\n", "0.125\n-2\t<unk>\n\n", "-0.625\ta </s>\n", "", "b </s>\n", "b </s>\n-0.625\ta </s>\n"}, ""},
+	{"another order", []string{
+		"-2\t<unk>\n", "", "0.125\n\n", "0.125\n-2\t<unk>\n\n",
+		"-0.625\ta </s>\n", "", "b </s>\n", "b </s>\n-0.625\ta </s>\n",
+	}, ""},
 	{"empty top order", []string{"3=2\n", "3=2\nngram 4=0\n"}, ""},
 	{"added lines", []string{"2=4", "2=3"}, "the header counts 3 2-grams, but there are 4"},
 	{"second end mark", []string{"1=5", "1=6", "-1\tb", "-3\t</s>\t-1\n-1\tb"}, "the first counts"},
@@ -111,7 +115,8 @@ func TestARPALayouts(t *testing.T) {
 				t.Fatal(err)
 			}
 			checkTiny(t, m)
-			if warned := strings.Join(m.Warnings(), "\n"); !strings.Contains(warned, e.message) || e.message == "" && warned != "" {
+			warned := strings.Join(m.Warnings(), "\n")
+			if !strings.Contains(warned, e.message) || e.message == "" && warned != "" {
 				t.Errorf("warnings: %q", warned)
 			}
 		})
@@ -123,7 +128,8 @@ func TestARPAWithoutUnknown(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if w := next(t, m, nil, "zzz"); !w.Unknown || math.Abs(float64(w.LogProb)/math.Ln10+100.5) > 1e-4 || len(m.Warnings()) != 1 {
+	w := next(t, m, nil, "zzz")
+	if !w.Unknown || !approx.Equal(log10(w), -100.5, 1e-4) || len(m.Warnings()) != 1 {
 		t.Errorf("got %v, with warnings %q", w, m.Warnings())
 	}
 }
@@ -147,7 +153,8 @@ var faults = []edit{
 	{"lost word", []string{"-2\t<unk>\n", ""}, "the header counts 5 1-grams, but there are 4"},
 	{"two models", []string{`\end\`, "\\end\\\n\\data\\"}, "a second model starts here"},
 	{"not a model", []string{`\data\`, "data"}, "neither a binary n-gram model nor an ARPA file"},
-	{"KenLM", []string{`\data\`, "mmap lm http://kheafield.com/code format version 5\n\x00\xff"}, "this is a KenLM binary model"},
+	{"KenLM", []string{`\data\`, "mmap lm http://kheafield.com/code format version 5\n\x00\xff"},
+		"this is a KenLM binary model"},
 	{"IRSTLM", []string{`\data\`, "iARPA\n\n\\data\\"}, "compile-lm --text=yes lm.ilm lm.arpa"},
 }
 
@@ -216,7 +223,8 @@ func TestHeadersCannotAllocate(t *testing.T) {
 	if _, err := parseARPA("\\data\\\nngram 1=4000000000\n\\1-grams:\n"); err == nil {
 		t.Error("accepted a header alone")
 	}
-	if runtime.ReadMemStats(&after); after.TotalAlloc-before.TotalAlloc > 4<<20 {
+	runtime.ReadMemStats(&after)
+	if after.TotalAlloc-before.TotalAlloc > 4<<20 {
 		t.Errorf("allocated %d bytes", after.TotalAlloc-before.TotalAlloc)
 	}
 }
@@ -259,7 +267,8 @@ func FuzzARPA(f *testing.F) {
 		}
 		exercise(t, m)
 		written := arpaOf(t, m)
-		if again, err := parseARPA(written); err != nil || arpaOf(t, again) != written {
+		again, err := parseARPA(written)
+		if err != nil || arpaOf(t, again) != written {
 			t.Fatalf("it does not read back (%v):\n%s", err, written)
 		}
 	})
@@ -275,7 +284,8 @@ func FuzzBinary(f *testing.F) {
 		if _, err := Load(data); err == nil && !bytes.Equal(data, mended) {
 			t.Fatal("accepted a wrong checksum")
 		}
-		if m, err := Load(mended); err == nil {
+		m, err := Load(mended)
+		if err == nil {
 			exercise(t, m)
 		}
 	})

@@ -48,6 +48,8 @@ func next(t failer, m lm.Model, history []string, word string) lm.Word {
 
 func probability(w lm.Word) float64 { return math.Exp(float64(w.LogProb)) }
 
+func log10(w lm.Word) float64 { return float64(w.LogProb) / math.Ln10 }
+
 func arpaOf(t failer, m *Model) string {
 	var text strings.Builder
 	if err := m.WriteARPA(&text); err != nil {
@@ -75,18 +77,24 @@ func testdata(t testing.TB, name string) []byte {
 }
 
 // Some of these words are too long, or too odd, for the vocabulary's quick path.
-var someWords = []string{"a", "b", "c", "ab", "<unk>", "a\x01b", "né\u00a0e", "fifteen-letters", "sixteen--letters", "fourteen-chars"}
+var someWords = []string{
+	"a", "b", "c", "ab", "<unk>", "a\x01b", "né\u00a0e", "fifteen-letters", "sixteen--letters", "fourteen-chars",
+}
 
 var (
 	anyWord     = rapid.SampledFrom(someWords)
 	anyHistory  = rapid.SliceOfN(anyWord, 0, 6)
 	anySentence = rapid.Map(anyHistory, func(words []string) string { return strings.Join(words, " ") })
-	anyCorpus   = rapid.Map(rapid.SliceOfN(anySentence, 0, 150), func(lines []string) []string { return append(lines, "a b") })
+	anyCorpus   = rapid.Map(rapid.SliceOfN(anySentence, 0, 150), func(lines []string) []string {
+		return append(lines, "a b")
+	})
 )
 
 var anyOptions = rapid.Custom(func(t *rapid.T) Options {
-	o := Options{Order: rapid.IntRange(1, 5).Draw(t, "order"), Smoothing: rapid.SampledFrom(smooth.Names()).Draw(t, "smoothing")}
+	o := Options{Order: rapid.IntRange(1, 5).Draw(t, "order")}
+	o.Smoothing = rapid.SampledFrom(smooth.Names()).Draw(t, "smoothing")
 	prune := rapid.SampledFrom([][]int{nil, nil, {0, 1}, {0, 0, 1, 2}, {1, 3}}).Draw(t, "prune")
-	o.Prune, o.VocabSize = prune[:min(len(prune), o.Order)], rapid.SampledFrom([]int{0, 0, 0, 3}).Draw(t, "size")
+	o.Prune = prune[:min(len(prune), o.Order)]
+	o.VocabSize = rapid.SampledFrom([]int{0, 0, 0, 3}).Draw(t, "size")
 	return o
 })

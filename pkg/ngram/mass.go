@@ -31,7 +31,8 @@ func (m *Model) Mass(words []string) lm.Model {
 	s.member[corpus.End] = true
 	s.member[corpus.Unknown] = slices.Contains(words, corpus.Markers[corpus.Unknown])
 	for _, word := range words {
-		if id := m.ids.ID(word); id != vocab.Absent {
+		id := m.ids.ID(word)
+		if id != vocab.Absent {
 			s.member[id] = true
 		}
 	}
@@ -49,15 +50,16 @@ func (m *Model) Mass(words []string) lm.Model {
 func (s *mass) Normalized() bool { return true }
 
 func (s *mass) Score(sentences []lm.Sentence, out *lm.Scores) error {
-	s.model.score(sentences, out, s.price)
-	if sum := lm.LogProb(out.Words); math.IsNaN(sum) || math.IsInf(sum, 0) {
+	s.model.score(sentences, out, s.fill)
+	sum := lm.LogProb(out.Words)
+	if math.IsNaN(sum) || math.IsInf(sum, 0) {
 		return errors.New("the n-gram model gives a set of words a score that is not finite; is the model damaged?")
 	}
 	return nil
 }
 
-// price scores each n-gram of b with the mass after its context.
-func (s *mass) price(b *batch) {
+// fill scores each n-gram of b with the mass after its context.
+func (s *mass) fill(b *batch) {
 	c := make(context, len(b.nodes)-1)
 	for g := 1; g < len(b.grams); g++ {
 		for k := range c {
@@ -79,15 +81,19 @@ func (s *mass) after(c context) float64 {
 	if len(c) == 0 {
 		return s.unigrams
 	}
-	t, k := s.model.trie, len(c)-1
+	t := s.model.trie
+	k := len(c) - 1
 	parent, shorter := c[k], c[:k]
-	if bits := s.known[k][parent].Load(); bits != 0 {
+	bits := s.known[k][parent].Load()
+	if bits != 0 {
 		return math.Float64frombits(bits)
 	}
 	level, children := &t.Levels[k], &t.Levels[k+1]
-	seen, unseen := 0.0, s.after(shorter)
+	seen := 0.0
+	unseen := s.after(shorter)
 	for i := level.Children[parent]; i < level.Children[parent+1]; i++ {
-		if word := children.Words[i]; s.member[word] {
+		word := children.Words[i]
+		if s.member[word] {
 			seen += exp10(float64(children.LogProb[i]))
 			unseen -= exp10(logProbAfter(t, shorter, word))
 		}
@@ -104,7 +110,8 @@ func logProbAfter(t *trie.Trie, c context, word uint32) float64 {
 		if parent == trie.None {
 			continue
 		}
-		if child := t.Child(k, parent, word); child != trie.None {
+		child := t.Child(k, parent, word)
+		if child != trie.None {
 			return backoff + float64(t.Levels[k+1].LogProb[child])
 		}
 		backoff += float64(t.Levels[k].Backoff[parent])

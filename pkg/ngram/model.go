@@ -37,7 +37,8 @@ func newModel(t *trie.Trie, warnings []string) *Model {
 	}
 	// A literal <unk> is an ordinary word if the training text had it. A model
 	// of unigrams cannot tell.
-	if children := t.Levels[0].Children; children == nil || children[corpus.Unknown+1] > 0 {
+	children := t.Levels[0].Children
+	if children == nil || children[corpus.Unknown+1] > 0 {
 		m.ids.Add(t.Vocab[corpus.Unknown], corpus.Unknown)
 	}
 	return m

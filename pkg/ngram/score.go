@@ -39,11 +39,12 @@ type batch struct {
 
 var batches = sync.Pool{New: func() any { return new(batch) }}
 
-// score leaves it to price to set the logProbs of each batch.
-func (m *Model) score(sentences []lm.Sentence, out *lm.Scores, price func(*batch)) {
+// score leaves it to fill to set the logProbs of each batch.
+func (m *Model) score(sentences []lm.Sentence, out *lm.Scores, fill func(*batch)) {
 	b := batches.Get().(*batch)
 	defer batches.Put(b)
-	for out.Reset(); len(sentences) > 0; {
+	out.Reset()
+	for len(sentences) > 0 {
 		b.reset(m.ids, len(m.trie.Levels), len(sentences))
 		for ; len(sentences) > 0 && len(b.gramAt) < batchWords; sentences = sentences[1:] {
 			b.add(sentences[0].Text)
@@ -51,7 +52,7 @@ func (m *Model) score(sentences []lm.Sentence, out *lm.Scores, price func(*batch
 		}
 		b.lookUp(m.trie)
 		b.logProbs = resize(b.logProbs, len(b.grams))
-		price(b)
+		fill(b)
 		out.Words = b.appendScores(out.Words)
 	}
 }
@@ -78,21 +79,25 @@ func (b *batch) lookUp(t *trie.Trie) {
 }
 
 // backOff sets logProbs from each n-gram's longest ending that the model holds,
-// and the back-off weights of the longer contexts.
+// and the back-off weights of the longer contexts (Katz 1987):
+//
+//	log p(w|h) = log backoff(h) + log p(w|h without its oldest word), unless the model holds hw
 func (b *batch) backOff(t *trie.Trie) {
 	b.waiting, b.found = resize(b.waiting, len(b.grams)), resize(b.found, len(b.grams))
 	grams, logProbs, waiting, found := b.grams, b.logProbs, b.waiting, b.found
 	for g := range grams {
-		logProbs[g], waiting[g] = 0, uint32(g)
+		logProbs[g] = 0
+		waiting[g] = uint32(g)
 	}
 	for k, nodes := range slices.Backward(b.nodes) {
 		// Sorting first leaves loops whose waits for memory can overlap.
 		hits, misses := 0, 0
 		for _, g := range waiting {
-			if found[hits], waiting[misses] = g, g; nodes[g] != trie.None {
+			found[hits], waiting[misses] = g, g
+			if nodes[g] != trie.None {
 				hits++
 			}
-			if nodes[g] == trie.None {
+			if nodes[g] == trie.None { // not an else, so that neither needs a branch
 				misses++
 			}
 		}
@@ -102,7 +107,8 @@ func (b *batch) backOff(t *trie.Trie) {
 			logProbs[g] += float64(level.LogProb[nodes[g]])
 		}
 		for _, g := range waiting { // none waits for a unigram
-			if parent := b.nodes[k-1][grams[g].previous]; parent != trie.None {
+			parent := b.nodes[k-1][grams[g].previous]
+			if parent != trie.None {
 				logProbs[g] += float64(t.Levels[k-1].Backoff[parent])
 			}
 		}
@@ -115,7 +121,8 @@ func (b *batch) appendScores(words []lm.Word) []lm.Word {
 		b.scores[g] = lm.Word{LogProb: float32(b.logProbs[g] * math.Ln10), Unknown: b.grams[g].word == vocab.Absent}
 	}
 	words = slices.Grow(words, len(b.gramAt))[:len(words)+len(b.gramAt)]
-	added, scores := words[len(words)-len(b.gramAt):], b.scores
+	added := words[len(words)-len(b.gramAt):]
+	scores := b.scores
 	for i, g := range b.gramAt {
 		added[i] = scores[g]
 	}

@@ -1,7 +1,6 @@
 package ngram
 
 import (
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/shortlist-mt/shortlist/internal/test/approx"
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
 	"github.com/shortlist-mt/shortlist/pkg/lm"
 	"github.com/shortlist-mt/shortlist/pkg/ngram/internal/smooth"
@@ -48,8 +48,12 @@ func (b textbook) sentence(text string) (logProbs []float64) {
 }
 
 // untidy sentences have odd spacing, and words that the models lack.
-var untidy = rapid.Map(rapid.SliceOfN(rapid.SampledFrom(slices.Concat(someWords, []string{"<s>", "</s>", "z", "\x00"},
-	slices.Repeat([]string{" "}, 12), []string{"\t", "\r", " a ", " a b "})), 0, 14), func(parts []string) string { return strings.Join(parts, "") })
+var untidy = rapid.Custom(func(t *rapid.T) string {
+	unknown := []string{"<s>", "</s>", "z", "\x00"}
+	spacing := append(slices.Repeat([]string{" "}, 12), "\t", "\r", " a ", " a b ")
+	anyPart := rapid.SampledFrom(slices.Concat(someWords, unknown, spacing))
+	return strings.Join(rapid.SliceOfN(anyPart, 0, 14).Draw(t, "parts"), "")
+})
 
 func TestScoresFollowTheDefinitionInAnyCompany(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
@@ -62,9 +66,9 @@ func TestScoresFollowTheDefinitionInAnyCompany(t *testing.T) {
 			if !slices.Equal(got, mustScore(t, m, sentence).Words) {
 				t.Fatalf("%q scores otherwise alone", sentence)
 			}
-			if want := book.sentence(sentence); !slices.EqualFunc(got, want, func(w lm.Word, log10 float64) bool {
-				return math.Abs(float64(w.LogProb)/math.Ln10-log10) < 1e-5
-			}) {
+			want := book.sentence(sentence)
+			agree := func(w lm.Word, want float64) bool { return approx.Equal(log10(w), want, 1e-5) }
+			if !slices.EqualFunc(got, want, agree) {
 				t.Fatalf("%q: got %v, want log10 %v", sentence, got, want)
 			}
 		}
@@ -96,7 +100,7 @@ func TestEveryContextSumsToOne(t *testing.T) {
 				for _, word := range outcomes(m) {
 					sum += probability(next(t, m, history, word))
 				}
-				if !(math.Abs(sum-1) < 1e-5) {
+				if !approx.Equal(sum, 1, 1e-5) {
 					t.Fatalf("%s, after %q: the sum is %v", options.Smoothing, history, sum)
 				}
 			}
@@ -116,7 +120,7 @@ func TestMassIsTheSumOverItsWords(t *testing.T) {
 					want += probability(w)
 				}
 			}
-			if got := probability(next(t, mass, history, "b")); !(math.Abs(got-want) < 1e-5) {
+			if got := probability(next(t, mass, history, "b")); !approx.Equal(got, want, 1e-5) {
 				t.Fatalf("after %q: got %v, want %v", history, got, want)
 			}
 		}
@@ -130,9 +134,10 @@ func TestMixturesSumToOne(t *testing.T) {
 		weight, history := rapid.Float64Range(0.01, 0.99).Draw(t, "weight"), anyHistory.Draw(t, "history")
 		sum := 0.0
 		for _, word := range slices.Compact(slices.Sorted(slices.Values(append(outcomes(a), outcomes(b)...)))) {
-			sum += probability(lm.MixWord([]lm.Word{next(t, a, history, word), next(t, b, history, word)}, []float64{weight, 1 - weight}))
+			scores := []lm.Word{next(t, a, history, word), next(t, b, history, word)}
+			sum += probability(lm.MixWord(scores, []float64{weight, 1 - weight}))
 		}
-		if !(math.Abs(sum-1) < 1e-5) {
+		if !approx.Equal(sum, 1, 1e-5) {
 			t.Fatalf("the sum is %v", sum)
 		}
 	})

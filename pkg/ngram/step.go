@@ -68,7 +68,8 @@ func (s *Stepper) Step(state State, word WordID) (logProb float32, next State) {
 func (s *Stepper) follow(state State, word uint32) (context, ngram State, backoff float64) {
 	for ; state.length > 0; state = s.ending(state) {
 		level := int(state.length - 1)
-		if child := s.trie.Child(level, state.node, word); child != trie.None {
+		child := s.trie.Child(level, state.node, word)
+		if child != trie.None {
 			return state, State{state.length + 1, child}, backoff
 		}
 		backoff += float64(s.trie.Levels[level].Backoff[state.node])
@@ -89,7 +90,8 @@ func (s *Stepper) ending(context State) State {
 	}
 	level := int(context.length - 1)
 	known := &s.endings[level][context.node]
-	if packed := known.Load(); packed != 0 {
+	packed := known.Load()
+	if packed != 0 {
 		return State{uint32(packed >> 32), uint32(packed)}
 	}
 	parent := State{context.length - 1, s.trie.Path(level, context.node)[level-1]}

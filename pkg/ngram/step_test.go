@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/shortlist-mt/shortlist/internal/test/approx"
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
 )
 
@@ -23,7 +24,7 @@ func TestStepsFollowTheDefinition(t *testing.T) {
 			for i, id := range append(ids, EndOfSentence) {
 				var got float32
 				got, state = stepper.Step(state, id)
-				if !(math.Abs(float64(got)-want[i]*math.Ln10) < 1e-4) {
+				if !approx.Equal(float64(got), want[i]*math.Ln10, 1e-4) {
 					t.Fatalf("word %d of %q: got %v, want %v", i, sentence, got, want[i]*math.Ln10)
 				}
 			}

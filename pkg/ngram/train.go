@@ -41,7 +41,8 @@ func (o Options) Validate() error {
 	case o.Order < 1 || o.Order > trie.MaxOrder:
 		return fmt.Errorf("the order must be from 1 to %d, not %d", trie.MaxOrder, o.Order)
 	case len(o.Prune) > o.Order:
-		return fmt.Errorf("there are %d pruning counts for order %d; give at most one for each order", len(o.Prune), o.Order)
+		return fmt.Errorf("there are %d pruning counts for order %d; give at most one for each order",
+			len(o.Prune), o.Order)
 	case len(o.Prune) > 0 && (o.Prune[0] < 0 || !slices.IsSorted(o.Prune)):
 		return errors.New("pruning counts must not be negative, or fall from one order to the next; try 0,0,1")
 	case o.VocabSize < 0:
@@ -64,18 +65,14 @@ func Train(sentences iter.Seq2[string, error], o Options) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	var warnings []string
-	if text.StrayMarkers > 0 {
-		warnings = append(warnings, fmt.Sprintf("%d <s> or </s> inside sentences were read as <unk>; put each sentence on a line of its own", text.StrayMarkers))
-	}
-	if text.BlankLines > 0 {
-		warnings = append(warnings, fmt.Sprintf("%d blank lines were counted as empty sentences; if they only separate documents, remove them", text.BlankLines))
-	}
 	t := &trie.Trie{Vocab: text.Vocab}
+	warnings := textWarnings(text)
 	prune[0] = 0 // the vocabulary has seen to that
-	var fixed []int
-	if t.Levels, fixed = smooth.Estimate(count.NGrams(text, o.Order), method, prune); fixed != nil {
-		warnings = append(warnings, fmt.Sprintf("the text is too small or too uniform to estimate the discounts of %s; fixed ones were used", orders(fixed)))
+	levels, fixed := smooth.Estimate(count.NGrams(text, o.Order), method, prune)
+	t.Levels = levels
+	if fixed != nil {
+		warnings = append(warnings, "the text is too small or too uniform to estimate the discounts of "+
+			orders(fixed)+"; fixed ones were used")
 	}
 	for k := range t.Levels {
 		if !t.Levels[k].Bounded() {
@@ -83,6 +80,18 @@ func Train(sentences iter.Seq2[string, error], o Options) (*Model, error) {
 		}
 	}
 	return newModel(t, warnings), nil
+}
+
+func textWarnings(text *corpus.Corpus) (warnings []string) {
+	if text.StrayMarkers > 0 {
+		warnings = append(warnings, fmt.Sprintf("%d <s> or </s> inside sentences were read as <unk>; "+
+			"put each sentence on a line of its own", text.StrayMarkers))
+	}
+	if text.BlankLines > 0 {
+		warnings = append(warnings, fmt.Sprintf("%d blank lines were counted as empty sentences; "+
+			"if they only separate documents, remove them", text.BlankLines))
+	}
+	return warnings
 }
 
 // thresholds returns a pruning count for every order.

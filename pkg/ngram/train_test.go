@@ -12,6 +12,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/shortlist-mt/shortlist/internal/test/approx"
 	"github.com/shortlist-mt/shortlist/internal/test/realdata"
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
 	"github.com/shortlist-mt/shortlist/pkg/lm"
@@ -31,7 +32,7 @@ func TestSmoothingsByHand(t *testing.T) {
 	} {
 		m := mustTrain(t, []string{"a b", "a c"}, Options{Order: 2, Smoothing: smoothing})
 		b, a := probability(next(t, m, []string{"a"}, "b")), probability(next(t, m, []string{"a"}, "a"))
-		if math.Abs(b-want.b) > 1e-6 || math.Abs(a-want.a) > 1e-6 {
+		if !approx.Equal(b, want.b, 1e-6) || !approx.Equal(a, want.a, 1e-6) {
 			t.Errorf("%s: got %v and %v, want %v", smoothing, b, a, want)
 		}
 	}
@@ -50,7 +51,8 @@ func TestKeepsExactlyTheNGramsAboveTheThresholds(t *testing.T) {
 				}
 			}
 		}
-		listed := newTextbook(arpaOf(t, mustTrain(t, corpus, Options{Order: order, Prune: []int{0, threshold}}))).logProb
+		m := mustTrain(t, corpus, Options{Order: order, Prune: []int{0, threshold}})
+		listed := newTextbook(arpaOf(t, m)).logProb
 		for ngram, count := range counts {
 			if _, kept := listed[ngram]; kept != (count > threshold) {
 				t.Fatalf("%q, seen %d times: kept is %v", ngram, count, kept)
@@ -100,7 +102,8 @@ func TestSameModelOnAnyThreads(t *testing.T) {
 
 func TestTrainStopsAtAnError(t *testing.T) {
 	failure := errors.New("the disk failed")
-	_, err := Train(func(yield func(string, error) bool) { _ = yield("a b", nil) && yield("", failure) }, Options{Order: 2})
+	failing := func(yield func(string, error) bool) { _ = yield("a b", nil) && yield("", failure) }
+	_, err := Train(failing, Options{Order: 2})
 	if !errors.Is(err, failure) {
 		t.Errorf("got %v", err)
 	}
@@ -129,30 +132,29 @@ func TestEqualsKenLM(t *testing.T) {
 	if !slices.Equal(counts, []int{25840, 212471, 458078, 589160}) || m.Warnings() != nil {
 		t.Errorf("counts %v, warnings %q", counts, m.Warnings())
 	}
-	scores, expected := mustScore(t, m, realLines(t, "ted-zh-en/lm.valid")...), realLines(t, "expected/ted-zh-en.kn4.tsv")
+	scores := mustScore(t, m, realLines(t, "ted-zh-en/lm.valid")...)
+	expected := realLines(t, "expected/ted-zh-en.kn4.tsv")
 	if len(expected) != len(scores.Ends) {
 		t.Fatalf("%d lines are expected, and there are %d", len(expected), len(scores.Ends))
 	}
-	worst := 0.0
 	for i, line := range expected {
-		var log10 float64
+		var want float64
 		var unknown int
-		if _, err := fmt.Sscan(line, &log10, &unknown); err != nil {
+		if _, err := fmt.Sscan(line, &want, &unknown); err != nil {
 			t.Fatal(err)
 		}
 		words := scores.Sentence(i)
-		miss := math.Abs(lm.LogProb(words)/math.Ln10 - log10)
-		if worst = max(worst, miss); !(miss < 2e-3) || tallyOf(words).Unknown != unknown {
-			t.Fatalf("line %d is off by %v, with %d unknown words", i+1, miss, tallyOf(words).Unknown)
+		got := lm.LogProb(words) / math.Ln10
+		if !approx.Equal(got, want, 2e-3) || tallyOf(words).Unknown != unknown {
+			t.Fatalf("line %d is off by %v, with %d unknown words", i+1, got-want, tallyOf(words).Unknown)
 		}
 	}
-	t.Logf("the largest difference is %.1e", worst)
 }
 
 func TestPublishedPennTreebankPerplexity(t *testing.T) {
 	m := mustTrain(t, realLines(t, "ptb/train.gz"), Options{Order: 5})
 	tally := tallyOf(mustScore(t, m, realLines(t, "ptb/test.gz")...).Words)
-	if math.Abs(tally.Perplexity()-141.2) > 0.05 || tally.Unknown != 0 {
+	if !approx.Equal(tally.Perplexity(), 141.2, 0.05) || tally.Unknown != 0 {
 		t.Errorf("perplexity %v, with %d unknown words", tally.Perplexity(), tally.Unknown)
 	}
 }
@@ -163,9 +165,11 @@ func TestCharacter20Grams(t *testing.T) {
 		lines[i] = strings.Join(strings.Split(strings.ReplaceAll(line, " ", "_"), ""), " ")
 	}
 	perplexity := func(order int) float64 {
-		return tallyOf(mustScore(t, mustTrain(t, lines[100:], Options{Order: order}), lines[:100]...).Words).PerplexityKnown()
+		m := mustTrain(t, lines[100:], Options{Order: order})
+		return tallyOf(mustScore(t, m, lines[:100]...).Words).PerplexityKnown()
 	}
-	if long, short := perplexity(20), perplexity(3); !(long < 0.8*short) {
+	long, short := perplexity(20), perplexity(3)
+	if !(long < 0.8*short) {
 		t.Errorf("perplexity %v at order 20, and %v at order 3", long, short)
 	}
 }

@@ -80,7 +80,8 @@ func (o Options) designs(v *vocabulary) ([]design, error) {
 		}
 	}
 	if frequent == 0 {
-		return nil, fmt.Errorf("no word occurs %d times, so the shortlist is empty; lower the minimum count", o.MinCount)
+		return nil, fmt.Errorf("no word occurs %d times, so the shortlist is empty; lower the minimum count",
+			o.MinCount)
 	}
 	shortlist := frequent
 	if o.Shortlist > 0 {

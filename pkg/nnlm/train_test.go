@@ -120,7 +120,8 @@ func TestContinuingAdaptsToNewText(t *testing.T) {
 	job.Corpora = []Corpus{{textio.Each(append(reversed(language(5, 500)), "novel")), 1}}
 	job.Valid = reversed(job.Valid)
 	adapted := trained(t, job)
-	if old, now := perplexity(job.Init, job.Valid), perplexity(adapted, job.Valid); !(now <= old/2) {
+	old, now := perplexity(job.Init, job.Valid), perplexity(adapted, job.Valid)
+	if !(now <= old/2) {
 		t.Errorf("perplexity went from %v to %v", old, now)
 	}
 	novel := score(must(adapted.Scorer(ScoreOptions{})), "novel").Words[0]
@@ -144,11 +145,12 @@ func TestDivergenceKeepsTheLastGoodModel(t *testing.T) {
 	job := tinyJob()
 	good := trained(t, job)
 	job.Rate, job.Decay = 1e30, 0
-	if m, err := Train(t.Context(), job); m != nil || !errors.Is(err, ErrDiverged) {
+	m, err := Train(t.Context(), job)
+	if m != nil || !errors.Is(err, ErrDiverged) {
 		t.Errorf("with no good epoch: %v, %v", m, err)
 	}
 	job.Init = good
-	m, err := Train(t.Context(), job)
+	m, err = Train(t.Context(), job)
 	if !errors.Is(err, ErrDiverged) || m == nil {
 		t.Fatalf("with a good start: %v", err)
 	}

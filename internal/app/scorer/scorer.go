@@ -3,9 +3,6 @@
 package scorer
 
 import (
-	"errors"
-	"math"
-
 	"github.com/shortlist-mt/shortlist/internal/app/cli"
 	"github.com/shortlist-mt/shortlist/internal/app/filter"
 	"github.com/shortlist-mt/shortlist/pkg/lm"
@@ -31,10 +28,12 @@ type Scorer struct {
 // New adds the scoring flags to cmd. The feature is called name by default.
 func New(cmd *cli.Command, name string) *Scorer {
 	s := &Scorer{cmd: cmd}
-	cmd.Flags.StringVar(&s.name, "name", name, "call the new feature `NAME`; with --field source, the default ends in Source")
+	cmd.Flags.StringVar(&s.name, "name", name,
+		"call the new feature `NAME`; with --field source, the default ends in Source")
 	cmd.Flags.StringVar(&s.field, "field", "text", "score the record's `text|source`")
 	cmd.Flags.BoolVar(&s.words, "words", false, "also record each word's score, for lm-mix")
-	cmd.Flags.StringVar(&s.unknownCount, "count-unknown", "", "also add the number of unknown words, as the feature `NAME`")
+	cmd.Flags.StringVar(&s.unknownCount, "count-unknown", "",
+		"also add the number of unknown words, as the feature `NAME`")
 	cmd.Flags.BoolVar(&s.perplexity, "perplexity", false, "print the perplexity of the input instead of records")
 	cmd.Flags.BoolVar(&s.asIs, "as-is", false, "score text that is tokenised or cased unlike the model's")
 	cmd.KeysFlag()
@@ -57,7 +56,8 @@ func (s *Scorer) Run(model lm.Model) error {
 	case s.name == "" || s.name == s.unknownCount:
 		return cli.Usagef("--name must not be empty, or the same as --count-unknown")
 	case s.perplexity && !model.Normalized():
-		return cli.Usagef("--perplexity needs probabilities, and these scores are not normalised; use --normalizer exact")
+		return cli.Usagef("--perplexity needs probabilities, and these scores are not normalised; " +
+			"use --normalizer exact")
 	}
 	if err := s.loop.Run(s.newStage); err != nil {
 		return err
@@ -79,11 +79,15 @@ func (s *Scorer) newStage() filter.Stage {
 		if s.keys {
 			takeKeys(b)
 		}
-		if sentences, err = s.appendSentences(sentences[:0], b); err != nil {
+		sentences, err = s.appendSentences(sentences[:0], b)
+		if err != nil {
 			return err
 		}
-		if err := lm.ScoreLines(s.model, sentences, &scores); err != nil || s.perplexity {
+		if err := lm.ScoreLines(s.model, sentences, &scores); err != nil {
 			return err
+		}
+		if s.perplexity {
+			return nil
 		}
 		return s.write(b, &scores)
 	}
@@ -125,7 +129,8 @@ func (s *Scorer) sentence(r *record.Record) lm.Sentence {
 
 func (s *Scorer) write(b *filter.Batch, scores *lm.Scores) error {
 	for i := range b.Records {
-		r, words := &b.Records[i], scores.Sentence(i)
+		r := &b.Records[i]
+		words := scores.Sentence(i)
 		if err := AddScore(r, s.name, words, s.words); err != nil {
 			return b.Errorf(i, "%w", err)
 		}
@@ -148,52 +153,7 @@ func (s *Scorer) write(b *filter.Batch, scores *lm.Scores) error {
 func (s *Scorer) warnOfUnknownWords() {
 	if !s.warned && s.tally.Unknown*5 > s.tally.Words {
 		s.warned = true
-		s.cmd.Warnf("%d%% of the words are unknown to the model; is the text tokenised and cased like its training text?",
-			100*s.tally.Unknown/s.tally.Words)
+		s.cmd.Warnf("%d%% of the words are unknown to the model; "+
+			"is the text tokenised and cased like its training text?", 100*s.tally.Unknown/s.tally.Words)
 	}
-}
-
-// AddScore adds the sum of a sentence's word scores to r as a feature and, if
-// keepWords is set, the scores themselves.
-func AddScore(r *record.Record, name string, words []lm.Word, keepWords bool) error {
-	if r.Feature(name) != nil || r.WordScores(name) != nil {
-		return errors.New("the feature " + name + " is already there; choose another with --name")
-	}
-	sum := lm.LogProb(words)
-	if math.IsNaN(sum) || math.IsInf(sum, 0) {
-		return errors.New("the model gives this text a score that is not finite; is the model damaged?")
-	}
-	r.AddFeature(name, rounded(sum))
-	if keepWords {
-		kept := r.AddWordScores(name)
-		for position, word := range words {
-			kept.LogProb = append(kept.LogProb, rounded(float64(word.LogProb)))
-			if word.Unknown {
-				kept.Unknown = append(kept.Unknown, position)
-			}
-		}
-	}
-	return nil
-}
-
-// rounded keeps six decimals, which is all that a float32 score knows.
-func rounded(logProb float64) record.Number {
-	return record.NewNumber(math.Round(logProb*1e6) / 1e6)
-}
-
-// PrintPerplexity writes the summary of --perplexity.
-func PrintPerplexity(cmd *cli.Command, t *lm.Tally) error {
-	if t.Words == 0 {
-		return errors.New("the input is empty, so it has no perplexity")
-	}
-	if sum := t.Perplexity() + t.PerplexityKnown(); math.IsNaN(sum) || math.IsInf(sum, 0) {
-		return errors.New("the perplexity of this text is not finite; is the model damaged?")
-	}
-	return cmd.Summarize(PerplexityRow(t))
-}
-
-// PerplexityRow is the summary that --perplexity prints.
-func PerplexityRow(t *lm.Tally) cli.Row {
-	return cli.Row{}.With("words", t.Words).With("oov", t.Unknown).
-		With("perplexity", t.Perplexity()).With("perplexity_known", t.PerplexityKnown())
 }

@@ -50,15 +50,18 @@ func (s *Scorer) checkStyle() error {
 		return nil
 	}
 	const remedy = "or use --as-is to score it as it stands"
-	if sign := sample.NotSentences(); sign != nil && sign.Name == signs.SGML.Name {
+	sign := sample.NotSentences()
+	if sign != nil && sign.Name == signs.SGML.Name {
 		return fmt.Errorf("%s: this is %s, not plain text; %s, %s", file, sign.Name, sign.Remedy, remedy)
 	}
 	vocabulary, listsWords := s.model.(lm.Vocabulary)
 	if !listsWords {
 		return nil
 	}
-	if sign := sample.UnknownTo(vocabulary.Knows); sign != nil {
-		return fmt.Errorf("%s: the text has %s, unlike the model's; pass it through %s, %s", file, sign.Name, sign.Remedy, remedy)
+	sign = sample.UnknownTo(vocabulary.Knows)
+	if sign != nil {
+		return fmt.Errorf("%s: the text has %s, unlike the model's; pass it through %s, %s",
+			file, sign.Name, sign.Remedy, remedy)
 	}
 	return nil
 }

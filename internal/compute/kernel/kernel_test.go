@@ -6,6 +6,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/shortlist-mt/shortlist/internal/test/approx"
 )
 
 // onEachPath runs a test on every path that this processor has.
@@ -53,15 +55,16 @@ func exactDot(x, y []float32) (sum float64) {
 	return sum
 }
 
-func near(t *testing.T, what string, got float32, want, tolerance float64) {
+func checkNear(t *testing.T, what string, got float32, want, tolerance float64) {
 	t.Helper()
-	if !(math.Abs(float64(got)-want) <= tolerance) {
+	if !approx.Equal(float64(got), want, tolerance) {
 		t.Fatalf("%s = %v, want %v", what, got, want)
 	}
 }
 
 var awkwardSizes = []struct{ rows, depth, cols int }{
-	{1, 1, 1}, {5, 3, 15}, {6, 16, 16}, {12, 7, 32}, {11, 9, 100}, {13, 257, 33}, {25, 17, 531}, {7, 600, 130}, {2, 4000, 50},
+	{1, 1, 1}, {5, 3, 15}, {6, 16, 16}, {12, 7, 32}, {11, 9, 100},
+	{13, 257, 33}, {25, 17, 531}, {7, 600, 130}, {2, 4000, 50},
 }
 
 func TestProduct(t *testing.T) {
@@ -82,8 +85,8 @@ func TestProduct(t *testing.T) {
 			for i := range size.rows {
 				for j := range size.cols {
 					want := exactDot(a.Row(i), weights.Row(j))
-					near(t, fmt.Sprint("Product ", size), c.Row(i)[j], want+float64(bias.Row(0)[j]), 2e-4)
-					near(t, fmt.Sprint("ProductTransposed ", size), d.Row(i)[j], want, 2e-4)
+					checkNear(t, fmt.Sprint("Product ", size), c.Row(i)[j], want+float64(bias.Row(0)[j]), 2e-4)
+					checkNear(t, fmt.Sprint("ProductTransposed ", size), d.Row(i)[j], want, 2e-4)
 				}
 			}
 			if !intact() || !intactToo() {
@@ -120,8 +123,8 @@ func TestLogSumExp(t *testing.T) {
 				quantized.LogSumExp(rough, a)
 				for i := range size.rows {
 					want := exactLogSumExp(a.Row(i), weights, bias)
-					near(t, fmt.Sprint("exact ", size), exact[i], want, 2e-4*math.Sqrt(float64(spread)))
-					near(t, fmt.Sprint("int8 ", size), rough[i], want, 0.015*math.Sqrt(float64(size.depth)))
+					checkNear(t, fmt.Sprint("exact ", size), exact[i], want, 2e-4*math.Sqrt(float64(spread)))
+					checkNear(t, fmt.Sprint("int8 ", size), rough[i], want, 0.015*math.Sqrt(float64(size.depth)))
 					var alone [2]float32
 					LogSumExp(alone[:1], a.RowRange(i, i+1), packed, bias)
 					quantized.LogSumExp(alone[1:], a.RowRange(i, i+1))
@@ -148,7 +151,7 @@ func TestInt8MatchesItsTwinAtTheLimits(t *testing.T) {
 		active = &portable
 		QuantizeTransposed(weights, bias).LogSumExp(want, a)
 		for i := range got {
-			near(t, fmt.Sprint("row ", i), got[i], float64(want[i]), 2e-5)
+			checkNear(t, fmt.Sprint("row ", i), got[i], float64(want[i]), 2e-5)
 		}
 	})
 }
@@ -166,12 +169,24 @@ func TestScaleIgnoresWhatItOverwrites(t *testing.T) {
 
 func TestElementwiseLoopsMatchTheirTwins(t *testing.T) {
 	type loop func(y, x []float32) float32
+	unary := func(f func([]float32)) loop {
+		return func(y, _ []float32) float32 { f(y); return 0 }
+	}
+	binary := func(f func(y, x []float32)) loop {
+		return func(y, x []float32) float32 { f(y, x); return 0 }
+	}
 	loops := map[string][2]loop{
-		"tanh":     {func(y, _ []float32) float32 { Tanh(y); return 0 }, func(y, _ []float32) float32 { tanhGo(y); return 0 }},
-		"expSum":   {func(y, x []float32) float32 { return ExpSum(y, x, 0.5) }, func(y, x []float32) float32 { return expSumGo(y, x, 0.5) }},
+		"tanh":     {unary(Tanh), unary(tanhGo)},
 		"dot":      {Dot, dotGo},
-		"scaleAdd": {func(y, x []float32) float32 { ScaleAdd(y, 0.5, x, -3); return 0 }, func(y, x []float32) float32 { scaleAddGo(y, 0.5, x, -3); return 0 }},
-		"multiply": {func(y, x []float32) float32 { Multiply(y, x); return 0 }, func(y, x []float32) float32 { multiplyGo(y, x); return 0 }},
+		"multiply": {binary(Multiply), binary(multiplyGo)},
+		"expSum": {
+			func(y, x []float32) float32 { return ExpSum(y, x, 0.5) },
+			func(y, x []float32) float32 { return expSumGo(y, x, 0.5) },
+		},
+		"scaleAdd": {
+			binary(func(y, x []float32) { ScaleAdd(y, 0.5, x, -3) }),
+			binary(func(y, x []float32) { scaleAddGo(y, 0.5, x, -3) }),
+		},
 	}
 	onEachPath(t, func(t *testing.T, random *rand.Rand) {
 		for name, pair := range loops {
@@ -180,9 +195,9 @@ func TestElementwiseLoopsMatchTheirTwins(t *testing.T) {
 				y, x := m.Row(0), m.Row(1)
 				twin := slices.Clone(y)
 				want := pair[1](twin, x)
-				near(t, name, pair[0](y, x), float64(want), 1e-6*float64(n))
+				checkNear(t, name, pair[0](y, x), float64(want), 1e-6*float64(n))
 				for i := range y {
-					near(t, name, y[i], float64(twin[i]), 1e-6)
+					checkNear(t, name, y[i], float64(twin[i]), 1e-6)
 				}
 				if !intact() {
 					t.Fatalf("%s wrote outside its %d elements", name, n)
@@ -199,14 +214,16 @@ func TestExtremes(t *testing.T) {
 		if sum := ExpSum(make([]float32, 32), x, 0); !math.IsNaN(float64(sum)) {
 			t.Errorf("ExpSum hid a NaN: %v", sum)
 		}
-		if Tanh(x); !slices.Equal(x[:4], []float32{0, 1, -1, 1}) || !math.IsNaN(float64(x[4])) {
+		Tanh(x)
+		if !slices.Equal(x[:4], []float32{0, 1, -1, 1}) || !math.IsNaN(float64(x[4])) {
 			t.Errorf("Tanh gave %v", x[:5])
 		}
 	})
 }
 
 func TestAPathThatIsNotThereIsAnError(t *testing.T) {
-	if p, err := choose("portable"); err != nil || p != &portable {
+	p, err := choose("portable")
+	if err != nil || p != &portable {
 		t.Errorf("portable: %v", err)
 	}
 	if _, err := choose("avx1024"); err == nil {

@@ -40,7 +40,8 @@ func (s *summer) sum(out []float32, cols int, tile shape, colBytes int, fill fun
 	pair := 2 * tile.cols // AVX-512 is quickest on two tiles at once
 	width := max(min(blockBytes/colBytes, maxCols)/pair, 1) * pair
 	s.strip.Resize(tile.rows, width)
-	s.exps, s.rows = resized(s.exps, width), resized(s.rows, len(out))
+	s.exps = resized(s.exps, width)
+	s.rows = resized(s.rows, len(out))
 	for col := 0; col < cols; col += width {
 		strip := s.strip
 		strip.Cols = min(width, cols-col)
@@ -70,7 +71,8 @@ func (r *runningSum) add(x, scratch []float32) {
 	sum := ExpSum(scratch, x, r.shift)
 	if sum > 1e12 {
 		top := slices.Max(x)
-		r.sum, r.shift = r.sum*math.Exp(float64(r.shift-top)), top
+		r.sum = r.sum * math.Exp(float64(r.shift-top))
+		r.shift = top
 		sum = ExpSum(scratch, x, top)
 	}
 	r.sum += float64(sum)

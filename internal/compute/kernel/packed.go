@@ -25,7 +25,8 @@ func (p *Packed) Resize(rows, cols int) {
 func (p *Packed) SetRows(first int, m Matrix) {
 	width := active.tile.cols
 	for i := range m.Rows {
-		row, at := m.Row(i), (first+i)*width
+		row := m.Row(i)
+		at := (first + i) * width
 		for ; len(row) >= width; row, at = row[width:], at+p.Rows*width {
 			// Fixed-size copies through a value compile to a few moves.
 			for j := 0; j < width; j += 16 {

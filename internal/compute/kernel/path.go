@@ -31,7 +31,8 @@ type path struct {
 		a []float32, aStride, aStep int, b []float32, bStride, depth, panels int)
 
 	tileInt8    shape
-	productInt8 func(c []float32, cStride int, a []uint8, aStride int, b []int8, scale, bias []float32, groups, panels int)
+	productInt8 func(c []float32, cStride int,
+		a []uint8, aStride int, b []int8, scale, bias []float32, groups, panels int)
 
 	spin func(steps int) // a tile's arithmetic and nothing else; may be nil
 }

@@ -3,8 +3,12 @@ package kernel
 // Every ARM64 processor has NEON.
 func widest() *path {
 	neon := portable
-	neon.name, neon.lanes, neon.narrower = "neon", 4, &portable
-	neon.tile, neon.product, neon.expSum = shape{6, 16}, productNEON, expSumNEON
+	neon.name = "neon"
+	neon.lanes = 4
+	neon.narrower = &portable
+	neon.tile = shape{6, 16}
+	neon.product = productNEON
+	neon.expSum = expSumNEON
 	return &neon
 }
 

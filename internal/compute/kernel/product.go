@@ -73,12 +73,14 @@ func (e *edges) multiply(c, start Matrix, a operand, b *Packed, k, col int) {
 	}
 	whole := c.Cols / tile.cols * tile.cols
 	if c.Rows < tile.rows {
-		a, whole = e.pad(a), 0
+		a = e.pad(a)
+		whole = 0
 	}
 	if whole > 0 {
 		run(c, start, col)
 	}
-	if rest := c.Cols - whole; rest > 0 {
+	rest := c.Cols - whole
+	if rest > 0 {
 		e.c.Resize(tile.rows, roundUp(rest, tile.cols))
 		inside := e.c.block(0, 0, c.Rows, rest)
 		inside.copyFrom(start.ColRange(whole, c.Cols))

@@ -19,11 +19,14 @@ type Quantized struct {
 
 // QuantizeTransposed returns mᵀ and a row of biases as a right operand.
 func QuantizeTransposed(m Matrix, bias []float32) *Quantized {
-	width, depth := active.tileInt8.cols, roundUp(m.Cols, groupSize)
+	width := active.tileInt8.cols
+	depth := roundUp(m.Cols, groupSize)
 	padded := roundUp(m.Rows, width)
 	q := &Quantized{depth, m.Rows, make([]int8, padded*depth), make([]float32, padded), make([]float32, padded)}
 	for col := range m.Rows {
-		dst, step, total := q.data[col/width*width*depth+col%width*4:], weightStep(m.Row(col)), 0
+		dst := q.data[col/width*width*depth+col%width*4:]
+		step := weightStep(m.Row(col))
+		total := 0
 		for k, weight := range m.Row(col) {
 			level := int(weight/step+128.5) - 128
 			dst[k&^3*width+k&3] = int8(level)

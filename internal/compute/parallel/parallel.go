@@ -30,7 +30,8 @@ func For(n int, work func(i int)) {
 // Spans covers items of unequal size with calls to work, each for a stretch of
 // about the same total size. Item i extends from offsets[i] up to offsets[i+1].
 func Spans(offsets []uint32, work func(from, to int)) {
-	items, spans := len(offsets)-1, 8*Threads()
+	items := len(offsets) - 1
+	spans := 8 * Threads()
 	start := func(span int) int {
 		if span == spans {
 			return items
@@ -54,7 +55,8 @@ func Map[In, Out any](inputs iter.Seq[In], work func(In) Out) iter.Seq[Out] {
 			group.Go(func() {
 				Guard(func() { result <- work(input) })
 			})
-			if pending = append(pending, result); len(pending) > ahead {
+			pending = append(pending, result)
+			if len(pending) > ahead {
 				if !yield(<-pending[0]) {
 					return
 				}
@@ -77,15 +79,18 @@ func Batches(lines iter.Seq2[string, error], failure *error) iter.Seq[[]string] 
 		var batch []string
 		size := 0
 		for line, err := range lines {
-			if *failure = err; err != nil {
+			*failure = err
+			if err != nil {
 				return
 			}
 			batch = append(batch, line)
-			if size += len(line) + 1; size >= batchBytes {
+			size += len(line) + 1
+			if size >= batchBytes {
 				if !yield(batch) {
 					return
 				}
-				batch, size = make([]string, 0, len(batch)), 0
+				batch = make([]string, 0, len(batch))
+				size = 0
 			}
 		}
 		yield(batch)

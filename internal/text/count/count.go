@@ -61,7 +61,8 @@ func (c *counter) unigrams() Level {
 	size := len(c.Vocab)
 	level := Level{Words: make([]uint32, size), Count: make([]uint32, size), Suffix: make([]uint32, size)}
 	c.eachWord(func(word int, run []occurrence) {
-		level.Words[word], level.Count[word] = uint32(word), uint32(len(run))
+		level.Words[word] = uint32(word)
+		level.Count[word] = uint32(len(run))
 		for i := range run {
 			run[i].ngram = uint32(word)
 		}
@@ -77,7 +78,8 @@ func (c *counter) prependWords(stop uint32) {
 	}
 	cursors := make([][]uint32, c.threads)
 	parallel.For(c.threads, func(i int) {
-		tally, ids := make([]uint32, len(c.Vocab)), c.IDs
+		tally := make([]uint32, len(c.Vocab))
+		ids := c.IDs
 		for _, o := range part(i) {
 			tally[ids[o.before]]++
 		}
@@ -87,7 +89,9 @@ func (c *counter) prependWords(stop uint32) {
 	for word := range uint32(len(c.Vocab)) {
 		if word != stop {
 			for _, cursor := range cursors {
-				cursor[word], total = total, total+cursor[word]
+				tally := cursor[word]
+				cursor[word] = total
+				total += tally
 			}
 		}
 		c.runs[word+1] = total
@@ -96,7 +100,8 @@ func (c *counter) prependWords(stop uint32) {
 	parallel.For(c.threads, func(i int) {
 		cursor, ids := cursors[i], c.IDs
 		for _, o := range part(i) {
-			if word := ids[o.before]; word != stop {
+			word := ids[o.before]
+			if word != stop {
 				grown[cursor[word]] = occurrence{o.before - 1, o.ngram}
 				cursor[word]++
 			}
@@ -110,7 +115,8 @@ func (c *counter) prependWords(stop uint32) {
 func (c *counter) group(lower *Level) (level Level, firsts []uint32) {
 	firsts = make([]uint32, len(c.Vocab)+1)
 	c.eachWord(func(word int, run []occurrence) {
-		distinct, suffix := uint32(0), none
+		distinct := uint32(0)
+		suffix := none
 		for _, o := range run {
 			if o.ngram != suffix {
 				distinct++
@@ -125,13 +131,15 @@ func (c *counter) group(lower *Level) (level Level, firsts []uint32) {
 	size := firsts[len(c.Vocab)]
 	level = Level{Words: make([]uint32, size), Count: make([]uint32, size), Suffix: make([]uint32, size)}
 	c.eachWord(func(word int, run []occurrence) {
-		at, suffix := firsts[word]-1, none
+		at := firsts[word] - 1
+		suffix := none
 		for i, o := range run {
 			if o.ngram != suffix {
 				at++
 			}
 			suffix = o.ngram
-			level.Suffix[at], level.Words[at] = suffix, lower.Words[suffix]
+			level.Suffix[at] = suffix
+			level.Words[at] = lower.Words[suffix]
 			level.Count[at]++
 			run[i].ngram = at
 		}

@@ -43,11 +43,13 @@ func (e *Encoder) Encode(text string) (ids []int32, head, tail int) {
 	for resume > head+1 && last.ends[resume-2] >= sharedFrom {
 		resume--
 	}
-	shift, start, stop := len(text)-len(last.text), 0, len(text)
+	shift := len(text) - len(last.text)
+	start, stop := 0, len(text)
 	if head > 0 {
 		start = last.ends[head-1]
 	}
-	if tail = len(last.ends) - resume; tail > 0 {
+	tail = len(last.ends) - resume
+	if tail > 0 {
 		stop = last.ends[resume-1] + shift
 	}
 

@@ -55,7 +55,8 @@ const Padding = "                  "
 // Next returns the id of the first word of text, and where that word ends. The
 // end is 0 if there is no word. It is quickest where one space comes first.
 func (t *Table) Next(text []byte) (id int32, end int) {
-	if k, length := cutKey(text[1:]); text[0] == ' ' && 0 < length && length < SnippetSize && text[1+length] == ' ' {
+	k, length := cutKey(text[1:])
+	if text[0] == ' ' && 0 < length && length < SnippetSize && text[1+length] == ' ' {
 		return t.find(k).idPlusOne - 1, 1 + length
 	}
 	start, limit := 0, len(text)-len(Padding)
@@ -65,7 +66,8 @@ func (t *Table) Next(text []byte) (id int32, end int) {
 	if start == limit {
 		return Absent, 0
 	}
-	for end = start; !textio.IsSpace(text[end]); {
+	end = start
+	for !textio.IsSpace(text[end]) {
 		end++
 	}
 	return t.ID(string(text[start:end])), end
@@ -74,7 +76,8 @@ func (t *Table) Next(text []byte) (id int32, end int) {
 // find returns the slot that holds k, or else the free one where it belongs.
 func (t *Table) find(k Snippet) *slot {
 	for i := (k.low*0x9e3779b97f4a7c15 + k.high*0xc2b2ae3d27d4eb4f) >> (t.shift & 63); ; i++ {
-		if s := &t.slots[i&uint64(len(t.slots)-1)]; s.key == k || s.key.low == 0 {
+		s := &t.slots[i&uint64(len(t.slots)-1)]
+		if s.key == k || s.key.low == 0 {
 			return s
 		}
 	}

@@ -31,7 +31,8 @@ func (c *columns) reset() {
 // add appends a record's word scores, if they can be mixed.
 func (c *columns) add(r *record.Record) (err error) {
 	for m, name := range c.names {
-		if c.scores[m], err = appendWords(c.scores[m], r, name); err != nil {
+		c.scores[m], err = appendWords(c.scores[m], r, name)
+		if err != nil {
 			return err
 		}
 		if len(c.scores[m]) != len(c.scores[0]) {

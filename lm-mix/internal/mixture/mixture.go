@@ -40,10 +40,11 @@ func AddFeature(loop *filter.Loop, weights Weights, name string, keepWords bool)
 		m := newMixer(weights)
 		var mixed []lm.Word
 		for i := range b.Records {
-			if mixed, err = m.appendRecord(mixed[:0], &b.Records[i]); err == nil {
-				err = scorer.AddScore(&b.Records[i], name, mixed, keepWords)
-			}
+			mixed, err = m.appendRecord(mixed[:0], &b.Records[i])
 			if err != nil {
+				return b.Errorf(i, "%w", err)
+			}
+			if err := scorer.AddScore(&b.Records[i], name, mixed, keepWords); err != nil {
 				return b.Errorf(i, "%w", err)
 			}
 		}
@@ -60,13 +61,18 @@ func Tally(loop *filter.Loop, weights Weights) (*lm.Tally, error) {
 		work := func(b *filter.Batch) (err error) {
 			mixed = mixed[:0]
 			for i := range b.Records {
-				if mixed, err = m.appendRecord(mixed, &b.Records[i]); err != nil {
+				mixed, err = m.appendRecord(mixed, &b.Records[i])
+				if err != nil {
 					return b.Errorf(i, "%w", err)
 				}
 			}
 			return nil
 		}
-		return filter.Stage{Work: work, Collect: func(*filter.Batch) error { tally.Add(mixed); return nil }}
+		collect := func(*filter.Batch) error {
+			tally.Add(mixed)
+			return nil
+		}
+		return filter.Stage{Work: work, Collect: collect}
 	})
 	return &tally, err
 }

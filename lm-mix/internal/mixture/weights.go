@@ -2,15 +2,13 @@
 package mixture
 
 import (
-	"cmp"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"math"
 	"slices"
 	"strings"
 
+	"github.com/shortlist-mt/shortlist/internal/text/jsontext"
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
 	"github.com/shortlist-mt/shortlist/pkg/record"
 )
@@ -26,7 +24,8 @@ func ParseWeights(list string) (Weights, error) {
 	weights := Weights{}
 	for item := range strings.SplitSeq(list, ",") {
 		name, value, paired := strings.Cut(item, "=")
-		if name = textio.Trim(name); !paired || name == "" {
+		name = textio.Trim(name)
+		if !paired || name == "" {
 			return nil, fmt.Errorf("expected NAME=WEIGHT, as in NNLM=0.6,NGRAM=0.4, not %q", item)
 		}
 		if _, repeated := weights[name]; repeated {
@@ -47,15 +46,22 @@ func ReadWeights(path string) (Weights, error) {
 	if err != nil {
 		return nil, err
 	}
-	var file struct{ Weights Weights }
-	if err := json.Unmarshal([]byte(strings.Join(lines, "\n")), &file); err != nil || len(file.Weights) == 0 {
-		return nil, fmt.Errorf(`%s: expected {"weights":{"NAME":NUMBER,...}} (%v); make the file with lm-mix --fit`,
-			path, cmp.Or(err, errors.New("there are none")))
+	const expected = `expected {"weights":{"NAME":NUMBER,...}} (%v); make the file with lm-mix --fit`
+	var parser jsontext.Parser
+	weights := Weights{}
+	parser.Parse(strings.Join(lines, "\n")).Field("weights").EachField(func(name string, weight jsontext.Value) {
+		weights[name] = weight.Float()
+	})
+	if parser.Err() != nil {
+		return nil, textio.LineErrorf(path, parser.Line(), expected, parser.Err())
 	}
-	if err := file.Weights.check(); err != nil {
+	if len(weights) == 0 {
+		return nil, fmt.Errorf("%s: "+expected, path, "there are none")
+	}
+	if err := weights.check(); err != nil {
 		return nil, textio.FileError(path, err)
 	}
-	return file.Weights, nil
+	return weights, nil
 }
 
 func (w Weights) check() error {

@@ -24,15 +24,17 @@ func (m *Models) KeepBest(text Text, count func(candidates int) int, out *Writer
 		return err
 	}
 	defer saved.Close()
-	histogram, candidates := map[difference]int{}, 0
-	if err := m.each(text, func(_ line, d difference) error {
+	histogram := map[difference]int{}
+	candidates := 0
+	err = m.each(text, func(_ line, d difference) error {
 		if d != blank {
 			histogram[d]++
 			candidates++
 		}
 		saved.Write(binary.LittleEndian.AppendUint32(saved.AvailableBuffer(), uint32(d)))
 		return nil
-	}); err != nil {
+	})
+	if err != nil {
 		return err
 	}
 	differences, err := saved.rewind()
@@ -66,9 +68,11 @@ func (c cut) write(text Text, differences io.Reader, out *Writer) error {
 		if err != nil {
 			return err
 		}
-		if _, err := io.ReadFull(differences, saved); err == io.EOF {
+		_, err = io.ReadFull(differences, saved)
+		if err == io.EOF {
 			return errChanged
-		} else if err != nil {
+		}
+		if err != nil {
 			return spoolError(err)
 		}
 		d := difference(binary.LittleEndian.Uint32(saved))
@@ -79,7 +83,8 @@ func (c cut) write(text Text, differences io.Reader, out *Writer) error {
 			return err
 		}
 	}
-	if n, _ := differences.Read(saved); n > 0 {
+	unread, _ := differences.Read(saved)
+	if unread > 0 {
 		return errChanged
 	}
 	return nil

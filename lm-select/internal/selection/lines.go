@@ -70,7 +70,8 @@ func (s *spool) lines(yield func(string, error) bool) {
 	in, err := s.rewind()
 	for err == nil {
 		var line string
-		if line, err = in.ReadString('\n'); err == nil && !yield(line[:len(line)-1], nil) {
+		line, err = in.ReadString('\n')
+		if err == nil && !yield(line[:len(line)-1], nil) {
 			return
 		}
 	}

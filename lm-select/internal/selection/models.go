@@ -1,5 +1,5 @@
 // Package selection picks the lines of a general text that resemble a domain,
-// by Moore and Lewis's difference of cross-entropies.
+// by the difference of cross-entropies (Moore and Lewis 2010).
 package selection
 
 import (
@@ -60,11 +60,14 @@ func (m *Models) each(text Text, visit func(line, difference) error) (readErr er
 }
 
 func (m *Models) judge(b batch) judged {
-	lines, texts, sides := make([]line, len(b.lines)), make([]string, len(b.lines)), make([]int, len(b.lines))
+	lines := make([]line, len(b.lines))
+	texts := make([]string, len(b.lines))
+	sides := make([]int, len(b.lines))
 	var halves [2][]lm.Sentence
 	for i := range lines {
 		lines[i] = b.line(i)
-		texts[i], sides[i] = lines[i].words, half(lines[i].words)
+		texts[i] = lines[i].words
+		sides[i] = half(lines[i].words)
 		halves[sides[i]] = append(halves[sides[i]], lm.Sentence{Text: texts[i]})
 	}
 	if b.first {
@@ -97,7 +100,8 @@ func (m *Models) checkStyle(file string, lines []string) error {
 	if m.AsIs || !listsWords {
 		return nil
 	}
-	if sign := signs.Of(lines).UnknownTo(vocabulary.Knows); sign != nil {
+	sign := signs.Of(lines).UnknownTo(vocabulary.Knows)
+	if sign != nil {
 		return fmt.Errorf("%s: the text has %s, unlike the domain's; pass it through %s, "+
 			"or use --as-is to judge it as it stands", file, sign.Name, sign.Remedy)
 	}

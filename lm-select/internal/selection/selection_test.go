@@ -67,7 +67,8 @@ func TestKeepBestEqualsAStableSort(t *testing.T) {
 			t.Fatal(err)
 		}
 		defer copied.Close()
-		if got, err := keepBest(shortest, text, count); err != nil || !slices.Equal(got, want) {
+		got, err := keepBest(shortest, text, count)
+		if err != nil || !slices.Equal(got, want) {
 			t.Fatalf("kept %q (%v), want %q", got, err, want)
 		}
 	})
@@ -149,7 +150,8 @@ func TestSelectionBeatsARandomSample(t *testing.T) {
 		tally.Add(scores.Words)
 		return tally.PerplexityKnown()
 	}
-	if chosen, random := perplexity(selected), perplexity(pool[:2000]); chosen > 0.95*random {
+	chosen, random := perplexity(selected), perplexity(pool[:2000])
+	if !(chosen <= 0.95*random) {
 		t.Errorf("perplexity %.1f after selection, and %.1f from a random sample", chosen, random)
 	}
 }

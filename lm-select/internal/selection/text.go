@@ -59,7 +59,8 @@ func (t Text) batches(failure *error) iter.Seq[batch] {
 
 // keysOf needs no flag to confirm it: a word that is taken for a key is still written.
 func keysOf(lines []string) signs.Keys {
-	if sample := signs.Of(lines); len(sample) >= signs.Many {
+	sample := signs.Of(lines)
+	if len(sample) >= signs.Many {
 		return sample.Keys()
 	}
 	return signs.NoKeys

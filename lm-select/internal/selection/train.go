@@ -38,7 +38,8 @@ func Train(domain File, general Text, order int, seed uint64) (*Models, error) {
 	}
 	options := ngram.Options{Order: order, Vocab: words}
 	m := Models{oneVocabulary: true}
-	if m.inDomain, err = ngram.Train(textio.Each(inDomain), options); err != nil {
+	m.inDomain, err = ngram.Train(textio.Each(inDomain), options)
+	if err != nil {
 		return nil, err
 	}
 	for side := range m.general {
@@ -46,10 +47,13 @@ func Train(domain File, general Text, order int, seed uint64) (*Models, error) {
 		if len(sample) == 0 { // a text of a line or two may all fall on one side
 			sample = samples[side].lines
 		}
-		if m.general[side] = m.inDomain; len(sample) > 0 {
-			if m.general[side], err = ngram.Train(textio.Each(sample), options); err != nil {
-				return nil, err
-			}
+		if len(sample) == 0 {
+			m.general[side] = m.inDomain
+			continue
+		}
+		m.general[side], err = ngram.Train(textio.Each(sample), options)
+		if err != nil {
+			return nil, err
 		}
 	}
 	return &m, nil
@@ -66,16 +70,20 @@ func repeatedWords(lines []string) ([]string, error) {
 	return text.Vocab[len(corpus.Markers):], nil
 }
 
-// A reservoir is an even sample of the lines offered to it.
+// A reservoir is an even sample of the lines offered to it (Vitter's Algorithm R).
 type reservoir struct {
 	lines   []string
 	offered int
 }
 
 func (r *reservoir) offer(line string, size int, random *rand.Rand) {
-	if r.offered++; len(r.lines) < size {
+	r.offered++
+	if len(r.lines) < size {
 		r.lines = append(r.lines, strings.Clone(line))
-	} else if i := random.IntN(r.offered); i < size {
+		return
+	}
+	i := random.IntN(r.offered)
+	if i < size {
 		r.lines[i] = strings.Clone(line)
 	}
 }

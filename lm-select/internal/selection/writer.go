@@ -62,7 +62,8 @@ func (w *Writer) line(l line, d difference, keep bool) error {
 	if !keep {
 		return nil
 	}
-	w.Kept, w.worst = w.Kept+1, max(w.worst, d)
+	w.Kept++
+	w.worst = max(w.worst, d)
 	return writeLine(w.out, l)
 }
 

@@ -10,7 +10,8 @@ import (
 
 // eachVector emits a loop over slices that are as long as x: one or more whole vectors.
 func (w width) eachVector(slices []string, body func(at map[string]operand.Mem)) {
-	i, length := build.GP64(), build.Load(build.Param("x").Len(), build.GP64())
+	i := build.GP64()
+	length := build.Load(build.Param("x").Len(), build.GP64())
 	at := map[string]operand.Mem{}
 	for _, name := range slices {
 		at[name] = operand.Mem{Base: base(name), Index: i, Scale: 4}
@@ -50,7 +51,9 @@ func (w width) exp2() func(x reg.VecVirtual) reg.VecVirtual {
 // tanh x = (e^2x − 1) / (e^2x + 1)
 func (w width) tanh() {
 	w.begin("tanh", "func(x []float32)")
-	exp2, factor, one := w.exp2(), w.constant(2*math.Log2E), w.constant(1)
+	exp2 := w.exp2()
+	factor := w.constant(2 * math.Log2E)
+	one := w.constant(1)
 	w.eachVector([]string{"x"}, func(at map[string]operand.Mem) {
 		v := w.vector()
 		build.VMULPS(at["x"], factor, v)
@@ -65,7 +68,10 @@ func (w width) tanh() {
 
 func (w width) expSum() {
 	w.begin("expSum", "func(y, x []float32, shift float32) float32")
-	exp2, factor, shift, sum := w.exp2(), w.constant(math.Log2E), w.scalar("shift"), w.zero()
+	exp2 := w.exp2()
+	factor := w.constant(math.Log2E)
+	shift := w.scalar("shift")
+	sum := w.zero()
 	w.eachVector([]string{"y", "x"}, func(at map[string]operand.Mem) {
 		v := w.load(at["x"])
 		build.VSUBPS(shift, v, v)

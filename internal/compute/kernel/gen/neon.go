@@ -46,7 +46,21 @@ func (l *listing) product() {
 	l.WriteString("\nTEXT ·productNEON(SB), NOSPLIT, $0-152\n")
 	parameters := []string{"c_base+0", "cStride+24", "start_base+32", "startStride+56", "a_base+64",
 		"aStride+88", "aStep+96", "b_base+104", "bStride+128", "depth+136", "panels+144"}
-	const c, cStride, start, startStride, a, aStride, aStep, b, bStride, depth, panels, cursor, count = 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12
+	const ( // registers: one for each parameter, and two more
+		c = iota
+		cStride
+		start
+		startStride
+		a
+		aStride
+		aStep
+		b
+		bStride
+		depth
+		panels
+		cursor
+		count
+	)
 	for r, parameter := range parameters {
 		l.op("MOVD %s(FP), R%d", parameter, r)
 	}

@@ -90,8 +90,11 @@ func (p panelPointers) at(panel int) operand.Mem {
 	return operand.Mem{Base: p.pointer, Index: p.stride, Scale: uint8(panel)}
 }
 
+// A multiplyAdd emits sum += left × right.
+type multiplyAdd func(left, right, sum reg.VecVirtual)
+
 // outer multiplies four bytes of each left row by one row of each panel.
-func (w width) outer(t tiles, a rowPointers, offset int, b panelPointers, row int, add func(left, right, sum reg.VecVirtual)) {
+func (w width) outer(t tiles, a rowPointers, offset int, b panelPointers, row int, add multiplyAdd) {
 	var right []reg.VecVirtual
 	for j := range t[0] {
 		right = append(right, w.load(b.at(j/2).Offset((2*row+j%2)*w.bytes())))
@@ -107,7 +110,8 @@ func (w width) outer(t tiles, a rowPointers, offset int, b panelPointers, row in
 // eachSpan emits the loop over the panels of b, which are bStride bytes apart.
 // The body gets the tiles' offset in a row of c.
 func (w width) eachSpan(bStride reg.Register, body func(sums tiles, b panelPointers, column reg.Register)) {
-	first, column := base("b"), build.GP64()
+	first := base("b")
+	column := build.GP64()
 	build.XORQ(column, column)
 	repeat("panels", w.span, func(panels int) {
 		body(w.newTiles(panels), rightPanels(first, bStride), column)
@@ -119,13 +123,14 @@ func (w width) eachSpan(bStride reg.Register, body func(sums tiles, b panelPoint
 func (w width) product() {
 	w.begin("product", "func(c []float32, cStride int, start []float32, startStride int, "+
 		"a []float32, aStride, aStep int, b []float32, bStride, depth, panels int)")
+	addFloats := func(left, right, sum reg.VecVirtual) { build.VFMADD231PS(left, right, sum) }
 	aStride, aStep := stride("aStride"), stride("aStep")
 	w.eachSpan(stride("bStride"), func(sums tiles, b panelPointers, column reg.Register) {
 		w.visit(sums, "start", column, func(v reg.VecVirtual, _ int, at operand.Mem) { build.VMOVUPS(at, v) })
 		a := leftRows(aStride)
 		repeat("depth", 4, func(steps int) {
 			for step := range steps {
-				w.outer(sums, a, 0, b, step, func(left, right, sum reg.VecVirtual) { build.VFMADD231PS(left, right, sum) })
+				w.outer(sums, a, 0, b, step, addFloats)
 				a.advance(aStep)
 			}
 			build.ADDQ(operand.U32(2*w.bytes()*steps), b.pointer)
@@ -139,7 +144,8 @@ func (w width) product() {
 const groupSteps = 5
 
 func (w width) productInt8() {
-	w.begin("productInt8", "func(c []float32, cStride int, a []uint8, aStride int, b []int8, scale, bias []float32, groups, panels int)")
+	w.begin("productInt8", "func(c []float32, cStride int, "+
+		"a []uint8, aStride int, b []int8, scale, bias []float32, groups, panels int)")
 	aStride, bStride := integer("aStride"), integer("groups")
 	build.IMUL3Q(operand.U32(2*w.bytes()*groupSteps), bStride, bStride)
 	w.eachSpan(bStride, func(sums tiles, b panelPointers, column reg.Register) {
@@ -207,7 +213,9 @@ func (w width) sumBytesInWords(sums tiles, a rowPointers, b panelPointers) {
 // spin does a tile's arithmetic with no memory traffic: the processor's peak.
 func (w width) spin() {
 	build.TEXT("spin"+w.name, build.NOSPLIT, "func(steps int)")
-	sums, left, right := w.newTiles(1), w.constant(0.3), w.constant(0.7)
+	sums := w.newTiles(1)
+	left := w.constant(0.3)
+	right := w.constant(0.7)
 	sums.each(func(_ int, v reg.VecVirtual) { build.VXORPS(v, v, v) })
 	repeat("steps", 1, func(int) {
 		sums.each(func(_ int, v reg.VecVirtual) { build.VFMADD231PS(left, right, v) })

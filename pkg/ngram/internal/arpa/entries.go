@@ -34,7 +34,8 @@ func (r *reader) parse(line string, words []string) (e entry, err error) {
 		return e, fmt.Errorf("expected a log probability, a %d-gram and perhaps a back-off weight; "+
 			"is the file cut off or damaged?", len(words))
 	}
-	if e.logProb, err = parseLog(logProb); err != nil {
+	e.logProb, err = parseLog(logProb)
+	if err != nil {
 		return e, err
 	}
 	if e.logProb > maxRounding {
@@ -78,7 +79,8 @@ func (r *reader) ngrams() (found int, err error) {
 		if block.err != nil {
 			return 0, block.err
 		}
-		if found += len(block.entries); found > trie.MaxNGrams {
+		found += len(block.entries)
+		if found > trie.MaxNGrams {
 			return 0, r.in.Errorf("there are over %d n-grams of one order; prune the model", trie.MaxNGrams)
 		}
 		blocks = append(blocks, block.entries)
@@ -93,7 +95,8 @@ func (r *reader) lineBlocks() iter.Seq[[]numberedLine] {
 	return func(yield func([]numberedLine) bool) {
 		var block []numberedLine
 		for line := range r.lines() {
-			if block = append(block, numberedLine{line, r.in.Line()}); len(block) == entriesPerBlock {
+			block = append(block, numberedLine{line, r.in.Line()})
+			if len(block) == entriesPerBlock {
 				if !yield(block) {
 					return
 				}
@@ -107,7 +110,8 @@ func (r *reader) lineBlocks() iter.Seq[[]numberedLine] {
 func (r *reader) parseBlock(lines []numberedLine) parsedBlock {
 	order := len(r.trie.Levels) + 1
 	at := place{words: make([]string, order), ids: make([]uint32, order), prefixes: make([]uint32, order-1)}
-	entries, words := make([]entry, len(lines)), make([]string, order)
+	entries := make([]entry, len(lines))
+	words := make([]string, order)
 	for i, line := range lines {
 		e, err := r.parse(line.text, words)
 		if err == nil {
@@ -138,14 +142,18 @@ func (r *reader) locate(at *place, words []string) error {
 			if id == vocab.Absent {
 				return fmt.Errorf("the word %.80q is not among the 1-grams; is the file cut off or damaged?", word)
 			}
-			at.words[k], at.ids[k], moved = word, uint32(id), true
+			at.words[k] = word
+			at.ids[k] = uint32(id)
+			moved = true
 		}
-		if k == 0 {
+		switch {
+		case k == 0:
 			at.prefixes[0] = at.ids[0]
-		} else if moved && k < len(at.prefixes) {
-			if at.prefixes[k] = r.trie.Child(k-1, at.prefixes[k-1], at.ids[k]); at.prefixes[k] == trie.None {
-				return fmt.Errorf("its context %.80q is not among the %d-grams; prune a model only with a tool that keeps contexts",
-					strings.Join(words[:k+1], " "), k+1)
+		case moved && k < len(at.prefixes):
+			at.prefixes[k] = r.trie.Child(k-1, at.prefixes[k-1], at.ids[k])
+			if at.prefixes[k] == trie.None {
+				return fmt.Errorf("its context %.80q is not among the %d-grams; "+
+					"prune a model only with a tool that keeps contexts", strings.Join(words[:k+1], " "), k+1)
 			}
 		}
 	}

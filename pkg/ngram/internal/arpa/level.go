@@ -31,7 +31,8 @@ func (r *reader) addLevel(blocks [][]entry) error {
 	for parent, end := range children[1:] {
 		for i := children[parent] + 1; i < end; i++ {
 			if level.Words[i] == level.Words[i-1] {
-				return fmt.Errorf("%s: the %d-gram %.80q is listed twice; keep one", r.in.Name, k+1, appendWords(nil, &r.trie, r.trie.Path(k, i)))
+				words := appendWords(nil, &r.trie, r.trie.Path(k, i))
+				return fmt.Errorf("%s: the %d-gram %.80q is listed twice; keep one", r.in.Name, k+1, words)
 			}
 		}
 	}

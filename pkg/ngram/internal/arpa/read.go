@@ -31,7 +31,8 @@ var foreign = []struct{ prefix, message string }{
 	{"Qblmt", "this is a quantised IRSTLM model; give the ARPA file that it was made from"},
 	{"iARPA", "this is IRSTLM's intermediate format; write it as ARPA, as in compile-lm --text=yes lm.ilm lm.arpa"},
 	{"qARPA", "this is a quantised IRSTLM model; give the ARPA file that it was made from"},
-	{textio.Trim(trie.Magic), "this binary model is compressed, or was changed as text; decompress it or copy it again"},
+	{textio.Trim(trie.Magic), "this binary model is compressed, or was changed as text; " +
+		"decompress it or copy it again"},
 }
 
 type reader struct {
@@ -69,8 +70,9 @@ func Read(in *textio.Reader) (t *trie.Trie, warnings []string, err error) {
 			return nil, nil, in.Errorf("a second model starts here; keep each in a file of its own")
 		}
 	}
-	if n := r.clamped.Load(); n > 0 {
-		r.warnf("%d log probabilities are slightly above 0, and were read as 0", n)
+	clamped := r.clamped.Load()
+	if clamped > 0 {
+		r.warnf("%d log probabilities are slightly above 0, and were read as 0", clamped)
 	}
 	r.trie.Levels[len(claims)-1].Backoff = nil
 	return &r.trie, r.warnings, in.Err()
@@ -94,8 +96,8 @@ func (r *reader) skipPreamble() error {
 		}
 		first = first && line == ""
 	}
-	return fmt.Errorf("%s: this is neither a binary n-gram model nor an ARPA file, which has a %s line; make one with ngram-train",
-		r.in.Name, dataMark)
+	return fmt.Errorf("%s: this is neither a binary n-gram model nor an ARPA file, which has a %s line; "+
+		"make one with ngram-train", r.in.Name, dataMark)
 }
 
 var countLine = regexp.MustCompile(`^ngram\s+(\d+)\s*=\s*(\d+)$`)
@@ -110,13 +112,16 @@ func (r *reader) header() (claims []uint64, err error) {
 		}
 		match := countLine.FindStringSubmatch(line)
 		if match == nil || match[1] != strconv.Itoa(len(claims)+1) {
-			return nil, r.in.Errorf("expected \"ngram %d=COUNT\", not %.40q; is the header damaged?", len(claims)+1, line)
+			return nil, r.in.Errorf("expected \"ngram %d=COUNT\", not %.40q; is the header damaged?",
+				len(claims)+1, line)
 		}
 		claim, err := strconv.ParseUint(match[2], 10, 64)
 		if err != nil || claim > trie.MaxNGrams {
-			return nil, r.in.Errorf("the header claims %.40s n-grams, and the limit is %d; prune the model", match[2], trie.MaxNGrams)
+			return nil, r.in.Errorf("the header claims %.40s n-grams, and the limit is %d; prune the model",
+				match[2], trie.MaxNGrams)
 		}
-		if claims = append(claims, claim); len(claims) > trie.MaxOrder {
+		claims = append(claims, claim)
+		if len(claims) > trie.MaxOrder {
 			return nil, r.in.Errorf("the header claims an order above the limit of %d; is it damaged?", trie.MaxOrder)
 		}
 	}
@@ -129,7 +134,8 @@ func (r *reader) header() (claims []uint64, err error) {
 // lines yields the lines that are not blank, up to the next mark.
 func (r *reader) lines() iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for r.mark = ""; r.in.Scan(); {
+		r.mark = ""
+		for r.in.Scan() {
 			line := textio.Trim(r.in.Text())
 			if strings.HasPrefix(line, `\`) {
 				r.mark = line

@@ -10,12 +10,13 @@ import (
 	"github.com/shortlist-mt/shortlist/internal/text/vocab"
 )
 
-// unknownLogProb prices unknown words in a model without <unk>, as KenLM does.
+// unknownLogProb is that of unknown words in a model without <unk>, as KenLM does.
 const unknownLogProb = -100
 
 // unigrams reads the first level, which is also the vocabulary.
 func (r *reader) unigrams() (found int, err error) {
-	r.trie.Vocab, r.ids = slices.Clone(corpus.Markers), map[string]uint32{}
+	r.trie.Vocab = slices.Clone(corpus.Markers)
+	r.ids = map[string]uint32{}
 	entries := make([]entry, len(corpus.Markers))
 	words := make([]string, 1)
 	for line := range r.lines() {
@@ -34,9 +35,12 @@ func (r *reader) unigrams() (found int, err error) {
 		}
 		id := slices.Index(corpus.Markers, word)
 		if id < 0 {
-			id, entries, r.trie.Vocab = len(entries), append(entries, e), append(r.trie.Vocab, word)
+			id = len(entries)
+			entries = append(entries, e)
+			r.trie.Vocab = append(r.trie.Vocab, word)
 		}
-		r.ids[word], entries[id] = uint32(id), e
+		r.ids[word] = uint32(id)
+		entries[id] = e
 	}
 	if r.mark == "" {
 		return 0, r.cutOff()
@@ -47,7 +51,8 @@ func (r *reader) unigrams() (found int, err error) {
 	if err := r.checkEncoding(); err != nil {
 		return 0, err
 	}
-	if entries, err = r.completeMarkers(entries); err != nil {
+	entries, err = r.completeMarkers(entries)
+	if err != nil {
 		return 0, err
 	}
 	level := newLevel(len(entries))
@@ -83,8 +88,10 @@ func (r *reader) completeMarkers(entries []entry) ([]entry, error) {
 	}
 	// The last word fills the gap.
 	last := len(entries) - 1
-	entries[corpus.Unknown], entries[id] = entries[id], entries[last]
-	r.ids[r.trie.Vocab[last]], r.ids[otherSpelling] = id, corpus.Unknown
+	entries[corpus.Unknown] = entries[id]
+	entries[id] = entries[last]
+	r.ids[r.trie.Vocab[last]] = id
+	r.ids[otherSpelling] = corpus.Unknown
 	r.trie.Vocab[id] = r.trie.Vocab[last]
 	r.trie.Vocab = r.trie.Vocab[:last]
 	return entries[:last], nil

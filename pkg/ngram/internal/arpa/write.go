@@ -44,7 +44,10 @@ var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
 func blocks(entries int) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		for from := 0; from < entries && yield(from); from += entriesPerBlock {
+		for from := 0; from < entries; from += entriesPerBlock {
+			if !yield(from) {
+				return
+			}
 		}
 	}
 }

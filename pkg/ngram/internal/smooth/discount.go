@@ -25,12 +25,14 @@ type Method struct {
 
 // The first method is the default.
 var methods = []Method{
-	{name: "modified-kneser-ney", continuation: true, interpolated: true, estimate: chenGoodman, fixed: discounts{0, 0.5, 1, 1.5}},
-	{name: "modified-kneser-ney-backoff", continuation: true, estimate: chenGoodmanBackoff, fixed: discounts{0, 0.5, 1, 1.5}},
-	{name: "kneser-ney", continuation: true, estimate: absolute, fixed: discounts{0, 0.5}},
-	{name: "good-turing", estimate: katz, fixed: discounts{0, 0.5}},
-	{name: "witten-bell", interpolated: true, perType: 1, estimate: func(countsOfCounts) discounts { return discounts{0} }},
+	{name: "modified-kneser-ney", continuation: true, interpolated: true, estimate: chenGoodman, fixed: threeFixed},
+	{name: "modified-kneser-ney-backoff", continuation: true, estimate: chenGoodmanBackoff, fixed: threeFixed},
+	{name: "kneser-ney", continuation: true, estimate: absolute, fixed: oneFixed},
+	{name: "good-turing", estimate: katz, fixed: oneFixed},
+	{name: "witten-bell", interpolated: true, perType: 1, estimate: noDiscount},
 }
+
+var oneFixed, threeFixed = discounts{0, 0.5}, discounts{0, 0.5, 1, 1.5}
 
 // Names lists the methods.
 func Names() (names []string) {
@@ -74,7 +76,9 @@ func (d discounts) of(count uint32) float64 {
 	return d[min(count, uint32(len(d)-1))]
 }
 
-// absolute is the single discount of Ney, Essen and Kneser.
+func noDiscount(countsOfCounts) discounts { return discounts{0} }
+
+// absolute is the single discount of Ney, Essen and Kneser (1994): Y = n₁ / (n₁ + 2n₂).
 func absolute(seen countsOfCounts) discounts {
 	if seen[1] == 0 || seen[2] == 0 {
 		return nil
@@ -82,14 +86,17 @@ func absolute(seen countsOfCounts) discounts {
 	return discounts{0, seen[1] / (seen[1] + 2*seen[2])}
 }
 
-// chenGoodman has one discount each for counts of 1, 2, and 3 or more.
+// chenGoodman has one discount each for counts of 1, 2, and 3 or more
+// (Chen and Goodman 1998): Dₖ = k − (k+1) Y nₖ₊₁ / nₖ.
 func chenGoodman(seen countsOfCounts) discounts {
 	if seen[1] == 0 || seen[2] == 0 || seen[3] == 0 {
 		return nil
 	}
-	d, y := make(discounts, 4), absolute(seen)[1]
+	d := make(discounts, 4)
+	y := absolute(seen)[1]
 	for k := 1; k <= 3; k++ {
-		if d[k] = float64(k) - float64(k+1)*y*seen[k+1]/seen[k]; d[k] <= 0 {
+		d[k] = float64(k) - float64(k+1)*y*seen[k+1]/seen[k]
+		if d[k] <= 0 {
 			return nil
 		}
 	}
@@ -105,10 +112,12 @@ func chenGoodmanBackoff(seen countsOfCounts) discounts {
 	return chenGoodman(seen)
 }
 
-// katz applies Good-Turing to as many of the low counts as the data supports.
+// katz applies Good-Turing to as many of the low counts as the data supports (Katz 1987).
+// Up to a limit L, a count k keeps the share (k*/k − A) / (1 − A), where k* = (k+1) nₖ₊₁ / nₖ and A = (L+1) nₗ₊₁ / n₁.
 func katz(seen countsOfCounts) discounts {
 	for limit := katzLimit; limit >= 2; limit-- {
-		if d := katzUpTo(limit, seen); d != nil {
+		d := katzUpTo(limit, seen)
+		if d != nil {
 			return d
 		}
 	}

@@ -1,8 +1,9 @@
 package smooth
 
 import (
-	"math"
 	"testing"
+
+	"github.com/shortlist-mt/shortlist/internal/test/approx"
 )
 
 // Katz chose his discounts so that together they free what Good and Turing give
@@ -13,11 +14,11 @@ func TestKatzFreesTheSingletonsCount(t *testing.T) {
 	turing := func(k int) float64 { return float64(k) - float64(k+1)*seen[k+1]/seen[k] }
 	for k := 1; k <= katzLimit; k++ {
 		freed += seen[k] * d.of(uint32(k))
-		if math.Abs(d.of(uint32(k))/turing(k)-d.of(1)/turing(1)) > 1e-9 {
+		if !approx.Equal(d.of(uint32(k))/turing(k), d.of(1)/turing(1), 1e-9) {
 			t.Errorf("the discount of count %d is out of proportion", k)
 		}
 	}
-	if math.Abs(freed-seen[1]) > 1e-6 || d.of(katzLimit+1) != 0 {
+	if !approx.Equal(freed, seen[1], 1e-6) || d.of(katzLimit+1) != 0 {
 		t.Errorf("%v frees %v, want %v", d, freed, seen[1])
 	}
 }
@@ -31,7 +32,7 @@ func TestKatzTrustsCountsFromAGap(t *testing.T) {
 func TestChenGoodman(t *testing.T) {
 	// Y = 6/(6 + 2×2) = 0.6
 	for k, want := range []float64{0, 1 - 2*0.6*2/6, 2 - 3*0.6*1/2, 3 - 4*0.6*1/1, 3 - 4*0.6*1/1} {
-		if got := chenGoodman(countsOfCounts{0, 6, 2, 1, 1}).of(uint32(k)); math.Abs(got-want) > 1e-12 {
+		if got := chenGoodman(countsOfCounts{0, 6, 2, 1, 1}).of(uint32(k)); !approx.Equal(got, want, 1e-12) {
 			t.Errorf("count %d: got %v, want %v", k, got, want)
 		}
 	}

@@ -21,7 +21,9 @@ func Estimate(counts []count.Level, method Method, prune []uint32) (levels []tri
 	e := estimator{Method: method, predictable: size - 1, probs: []float64{1 / float64(size-1)}}
 	contexts := &trie.Level{Children: []uint32{0, uint32(size)}}
 	for k := range counts {
-		e.Level, e.threshold, e.effective = counts[k], prune[k], counts[k].Count
+		e.Level = counts[k]
+		e.threshold = prune[k]
+		e.effective = counts[k].Count
 		e.lower, e.probs = e.probs, nil
 		if k+1 < len(counts) {
 			e.probs = make([]float64, len(e.Words))
@@ -29,14 +31,16 @@ func Estimate(counts []count.Level, method Method, prune []uint32) (levels []tri
 				e.effective = continuationCounts(&counts[k], &counts[k+1])
 			}
 		}
-		if e.discounts = method.estimate(tally(e.effective)); e.discounts == nil {
+		e.discounts = method.estimate(tally(e.effective))
+		if e.discounts == nil {
 			e.discounts = method.fixed
 			if len(e.Words) > 0 {
 				fixed = append(fixed, k+1)
 			}
 		}
 		levels[k] = e.level(contexts)
-		contexts, counts[k] = &levels[k], count.Level{}
+		contexts = &levels[k]
+		counts[k] = count.Level{}
 	}
 	levels[0].LogProb[corpus.Start] = trie.LogZero
 	for k := 1; k < len(levels); k++ {
@@ -88,6 +92,12 @@ func (e *estimator) level(contexts *trie.Level) trie.Level {
 }
 
 // context estimates the n-grams that share one context, and returns its back-off weight.
+// With counts c, their discounts D, and h' for the context h less its oldest word:
+//
+//	p(w|h) = (c(hw) − D) / Σ c(h·) + γ p(w|h')    where γ = Σ D / Σ c(h·)
+//
+// and the weight is γ. Without interpolation the second term goes, and the weight is
+// γ / (1 − Σ p(w|h')), over the words seen after h.
 func (e *estimator) context(from, to uint32, logProbs []float32) float32 {
 	var total, freed, lowerMass float64
 	kept := 0
@@ -114,16 +124,18 @@ func (e *estimator) context(from, to uint32, logProbs []float32) float32 {
 	}
 	// Unigrams always take a share of the uniform distribution, and a context
 	// that has seen every word has nowhere else to put what was freed.
-	backoff, share := freed/total, freed/total
+	backoff := freed / total
+	lowerWeight := backoff
 	if !e.interpolated && len(e.lower) > 1 && kept < e.predictable {
-		backoff, share = backoff/(1-lowerMass), 0
+		backoff /= 1 - lowerMass
+		lowerWeight = 0
 	}
 	for i := from; i < to; i++ {
 		if e.pruned(i) {
 			continue
 		}
 		n := e.effective[i]
-		p := (float64(n)-e.discounts.of(n))/total + share*e.lower[e.Suffix[i]]
+		p := (float64(n)-e.discounts.of(n))/total + lowerWeight*e.lower[e.Suffix[i]]
 		logProbs[i] = min(0, float32(math.Log10(p)))
 		if e.probs != nil {
 			e.probs[i] = p

@@ -30,7 +30,8 @@ const version = 1
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
-var errCutOff = errors.New("the model is cut off or damaged: it is not the size that its header claims; copy or make it again")
+var errCutOff = errors.New("the model is cut off or damaged: it is not the size that its header claims; " +
+	"copy or make it again")
 
 func damaged(cause string) error {
 	return fmt.Errorf("the model is damaged: %s; copy or make it again", cause)
@@ -48,7 +49,8 @@ func (t *Trie) WriteBinary(w io.Writer) error {
 	}
 	parts := [][]byte{[]byte(Magic), mapped.Bytes(header), vocab, make([]byte, -len(vocab)&3)}
 	for _, l := range t.Levels {
-		parts = append(parts, mapped.Bytes(l.Words), mapped.Bytes(l.LogProb), mapped.Bytes(l.Backoff), mapped.Bytes(l.Children))
+		parts = append(parts, mapped.Bytes(l.Words), mapped.Bytes(l.LogProb))
+		parts = append(parts, mapped.Bytes(l.Backoff), mapped.Bytes(l.Children))
 	}
 	sum := uint32(0)
 	for _, part := range parts {
@@ -72,7 +74,8 @@ func Load(data []byte) (*Trie, error) {
 	case in.short:
 		return nil, errCutOff
 	case header[0] != version:
-		return nil, fmt.Errorf("the model is in format %d, and this program reads format %d; use a newer Shortlist", header[0], version)
+		return nil, fmt.Errorf("the model is in format %d, and this program reads format %d; use a newer Shortlist",
+			header[0], version)
 	case header[1] < 1 || header[1] > MaxOrder:
 		return nil, damaged(fmt.Sprintf("it claims order %d, and the limit is %d", header[1], MaxOrder))
 	}
@@ -80,7 +83,8 @@ func Load(data []byte) (*Trie, error) {
 	vocab := take[byte](&in, (uint64(header[2])+3)&^3)
 	t := &Trie{Levels: make([]Level, len(sizes))}
 	for k, size := range sizes {
-		level, n := &t.Levels[k], uint64(size)
+		level := &t.Levels[k]
+		n := uint64(size)
 		level.Words, level.LogProb = take[uint32](&in, n), take[float32](&in, n)
 		if k+1 < len(sizes) {
 			level.Backoff, level.Children = take[float32](&in, n), take[uint32](&in, n+1)
@@ -104,7 +108,8 @@ type cursor struct {
 
 func take[T any](c *cursor, n uint64) []T {
 	size := n * uint64(binary.Size(*new(T)))
-	if c.short = c.short || size > uint64(len(c.rest)); c.short {
+	c.short = c.short || size > uint64(len(c.rest))
+	if c.short {
 		return nil
 	}
 	part := c.rest[:size]
@@ -134,7 +139,8 @@ func (t *Trie) checkLevel(k int) error {
 	if !level.Bounded() {
 		return damaged("a probability is out of range")
 	}
-	if c := level.Children; c != nil && (c[0] != 0 || int(c[len(c)-1]) != len(t.Levels[k+1].Words) || !slices.IsSorted(c)) {
+	c := level.Children
+	if c != nil && (c[0] != 0 || int(c[len(c)-1]) != len(t.Levels[k+1].Words) || !slices.IsSorted(c)) {
 		return damaged("its n-grams are out of order")
 	}
 	return nil

@@ -32,7 +32,9 @@ type searches struct {
 func (s *searches) start(parents, children []uint32) (unfinished int) {
 	present := 0
 	for i, parent := range parents {
-		s.of[present], s.first[present], s.found[i] = uint8(i), parent, None
+		s.of[present] = uint8(i)
+		s.first[present] = parent
+		s.found[i] = None
 		present += oneIf(parent != None)
 	}
 	for i, parent := range s.first[:present] {
@@ -54,7 +56,10 @@ func (s *searches) step(count int, sorted []uint32) (unfinished int) {
 	}
 	for i, pivot := range s.pivot[:count] {
 		of, first, size := s.of[i], s.first[i], s.size[i]/2
-		word, middle, above, found := s.words[of], first+size, (s.size[i]-1)/2, None
+		word := s.words[of]
+		middle := first + size
+		above := (s.size[i] - 1) / 2 // the size of the upper half
+		found := None
 		if pivot < word {
 			first, size = middle+1, above
 		}
@@ -62,7 +67,8 @@ func (s *searches) step(count int, sorted []uint32) (unfinished int) {
 			found, size = middle, 0
 		}
 		at := uint8(unfinished)
-		s.found[of], s.of[at], s.first[at], s.size[at] = found, of, first, size
+		s.found[of] = found
+		s.of[at], s.first[at], s.size[at] = of, first, size
 		unfinished += oneIf(size > 0)
 	}
 	return unfinished

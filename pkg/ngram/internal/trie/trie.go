@@ -36,8 +36,10 @@ type Level struct {
 // Child returns the index in Levels[level+1] of the n-gram that extends parent,
 // an index in Levels[level], by word. It returns None if there is none.
 func (t *Trie) Child(level int, parent, word uint32) uint32 {
-	children, words := t.Levels[level].Children, t.Levels[level+1].Words
-	at, n := int(children[parent]), int(children[parent+1]-children[parent])
+	children := t.Levels[level].Children
+	words := t.Levels[level+1].Words
+	at := int(children[parent])
+	n := int(children[parent+1] - children[parent])
 	if n == 0 {
 		return None
 	}

@@ -1,4 +1,4 @@
-package main
+package session
 
 import (
 	"context"
@@ -43,7 +43,9 @@ func (w *watcher) start(bytes int64) {
 
 func (w *watcher) progress(done, total int64) {
 	if w.total == 0 {
-		w.bar, w.started, w.first = w.cmd.Progress("training", total-done), time.Now(), done
+		w.bar = w.cmd.Progress("training", total-done)
+		w.started = time.Now()
+		w.first = done
 		if w.job.Checkpoint != "" { // there is now something to save
 			w.cmd.OnInterrupt(w.cancel)
 		}
@@ -84,11 +86,14 @@ func (w *watcher) writeLog(out io.Writer) error {
 }
 
 func (w *watcher) advise(model *nnlm.Model) {
-	if coverage := model.Coverage(); coverage < 0.95 {
-		w.cmd.Notef("the shortlist covers only %.0f%% of the text, and other words are scored with little regard to context; "+
+	coverage := model.Coverage()
+	if coverage < 0.95 {
+		w.cmd.Notef("the shortlist covers only %.0f%% of the text, "+
+			"and other words are scored with little regard to context; "+
 			"consider a larger --shortlist, nnlm-score --backoff, or lm-mix with an n-gram model", 100*coverage)
 	}
 	if !slices.ContainsFunc(w.epochs, func(e nnlm.Epoch) bool { return e.Best }) {
-		w.cmd.Warnf("no epoch beat the model of --init on the validation text, so its weights are unchanged; try a lower --rate")
+		w.cmd.Warnf("no epoch beat the model of --init on the validation text, " +
+			"so its weights are unchanged; try a lower --rate")
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/shortlist-mt/shortlist/internal/app/cli"
 	"github.com/shortlist-mt/shortlist/internal/app/filter"
 	"github.com/shortlist-mt/shortlist/pkg/qe"
+	"github.com/shortlist-mt/shortlist/qe-features/internal/extraction"
 )
 
 var help = cli.Help{
@@ -14,44 +15,34 @@ var help = cli.Help{
 	Operands: "[FILE...]",
 	Summary:  "Add QuEst's black-box features to records whose text and source are tokenised.",
 	Example: `nbest-read --source test.en test.es | tokenize | qe-features | qe-score
-qe-features --set all --source-tags test.en.pos --target-tags test.es.pos test.jsonl
+pos-tag --model es.pos test.jsonl | pos-tag --model en.pos --field source | qe-features --set all
 qe-features --to table test.jsonl > features.tsv`,
 }
 
 func main() {
 	cmd := cli.New(help)
-	j := &job{cmd: cmd}
+	var options extraction.Options
 	cmd.Flags.String("resources", "qe.resources", "read the resources from `FILE`")
-	set := cmd.Flags.String("set", "baseline",
-		"add the `baseline|all|text` features: the 17, the 79, or the 30 that need no resources")
-	sourceTags := cmd.Flags.String("source-tags", "",
-		"read each record's part-of-speech tags for its source from a line of `FILE`")
-	targetTags := cmd.Flags.String("target-tags", "", "read those for its text from a line of `FILE`")
+	set := cmd.Flags.String("set", "baseline", "add the `baseline|all|untagged|text` features: "+
+		"the 17, the 79, the 67 that need no tags, or the 30 that need no resources")
+	cmd.Flags.StringVar(&options.SourceTags, "source-tags", "", "take each record's source_tags from a line of `FILE`")
+	cmd.Flags.StringVar(&options.TargetTags, "target-tags", "", "take each record's tags from a line of `FILE`")
 	to := cmd.Flags.String("to", "jsonl",
 		"write `jsonl|table`: records, or just these features between tabs, under a header")
-	cmd.Flags.BoolVar(&j.unchecked, "allow-unlike", false, "take text that was not prepared like the resources' corpus")
+	cmd.Flags.BoolVar(&options.AllowUnlike, "allow-unlike", false,
+		"take text that was not prepared like the resources' corpus")
 	loop := filter.New(cmd)
-	cmd.Run(func() (err error) {
-		j.set, j.table = qe.FeatureSet(*set), *to == "table"
-		switch tagged := *sourceTags != "" || *targetTags != ""; {
-		case !slices.Contains([]qe.FeatureSet{qe.Baseline, qe.All, qe.TextOnly}, j.set):
-			return cli.Usagef("--set must be baseline, all or text, not %q", *set)
-		case *to != "jsonl" && !j.table:
+	cmd.Run(func() error {
+		options.Set = qe.FeatureSet(*set)
+		options.Table = *to == "table"
+		switch {
+		case !slices.Contains([]qe.FeatureSet{qe.Baseline, qe.All, qe.Untagged, qe.TextOnly}, options.Set):
+			return cli.Usagef("--set must be baseline, all, untagged or text, not %q", *set)
+		case *to != "jsonl" && !options.Table:
 			return cli.Usagef("--to must be jsonl or table, not %q", *to)
-		case tagged && (j.set != qe.All || *sourceTags == "" || *targetTags == ""):
-			return cli.Usagef("the part-of-speech features need all of --set all, --source-tags and --target-tags")
-		case tagged:
-			err = j.openTags(*sourceTags, *targetTags)
-		case j.set == qe.All:
-			j.set = qe.Untagged
-			cmd.Notef("the 12 part-of-speech features are left out; they need --source-tags and --target-tags")
+		case options.SourceTags+options.TargetTags != "" && options.Set != qe.All:
+			return cli.Usagef("the part-of-speech features need --set all")
 		}
-		if err == nil && j.set != qe.TextOnly {
-			err = j.openResources()
-		}
-		if err != nil {
-			return err
-		}
-		return j.run(loop)
+		return extraction.Run(cmd, loop, options)
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"github.com/shortlist-mt/shortlist/internal/app/cli"
 	"github.com/shortlist-mt/shortlist/internal/app/dataset"
 	"github.com/shortlist-mt/shortlist/pkg/qe"
+	"github.com/shortlist-mt/shortlist/qe-score/internal/scoring"
 )
 
 var help = cli.Help{
@@ -22,12 +23,12 @@ func main() {
 	cmd.Flags.String("model", "qe.model", "read the model from `FILE`")
 	name := cmd.Flags.String("name", "QE", "call the new feature `NAME`")
 	to := cmd.Flags.String("to", "jsonl", "write `jsonl|text`: records, or one prediction a line")
-	perSentence := cmd.Flags.Bool("per-sentence", false, `given labels, write the records all the same,
-		each with its "label"`)
+	perSentence := cmd.Flags.Bool("per-sentence", false,
+		`given labels, write the records all the same, each with its "label"`)
 	baseline := cmd.Flags.String("baseline", "",
 		"compare with the predictions in `FILE`, numbers or records, by a paired t-test")
 	describe := cmd.Flags.Bool("describe", false, "print the model's settings and columns instead")
-	var allow dataset.Allowances
+	var allow scoring.Allowances
 	cmd.Flags.BoolVar(&allow.Unlike, "allow-unlike", false,
 		"score records whose resources or tokenisation differ from training")
 	cmd.Flags.BoolVar(&allow.Missing, "allow-missing", false, "give a table's empty column its training mean")
@@ -50,25 +51,25 @@ func main() {
 			return err
 		}
 		if *describe {
-			return describeModel(cmd, model)
+			return scoring.Describe(cmd, model)
 		}
 		if err := in.Open(); err != nil {
 			return err
 		}
-		predictor, err := in.Predictor(model, allow)
-		other := &dataset.Baseline{}
+		predictor, err := scoring.NewPredictor(in, model, allow)
+		other := &scoring.Baseline{}
 		if err == nil && *baseline != "" {
-			other, err = in.ReadBaseline(*baseline, *name)
+			other, err = scoring.ReadBaseline(*baseline, *name, in.Options)
 		}
 		switch {
 		case err != nil:
 			return err
 		case summarize:
-			return evaluate(cmd, predictor, other)
+			return predictor.Evaluate(cmd, other)
 		case *to == "text":
-			return predictor.Write(appendNumber)
+			return predictor.WriteNumbers(cmd.Out)
 		}
-		return predictor.Write(recordFormat{*name, in.Labelled()}.append)
+		return predictor.WriteRecords(cmd.Out, *name)
 	})
 }
 

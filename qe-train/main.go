@@ -2,12 +2,10 @@
 package main
 
 import (
-	"fmt"
-	"runtime/debug"
-
 	"github.com/shortlist-mt/shortlist/internal/app/cli"
 	"github.com/shortlist-mt/shortlist/internal/app/dataset"
 	"github.com/shortlist-mt/shortlist/pkg/qe"
+	"github.com/shortlist-mt/shortlist/qe-train/internal/training"
 )
 
 var help = cli.Help{
@@ -23,12 +21,12 @@ qe-train --post-edits train.pe.tok --select -o qe.model train.jsonl`,
 func main() {
 	cmd := cli.New(help)
 	var options qe.Options
-	var choice dataset.Choice
+	var choice training.Choice
 	flags := cmd.Flags
 	flags.StringSliceVar(&choice.Use, "features", nil, "use only the features that match these `PATTERNS`; "+
 		"a table's columns also go by number")
 	flags.StringSliceVar(&choice.Drop, "drop", nil, "leave out the features that match these `PATTERNS`")
-	flags.StringSliceVar(&choice.PerWord, "per-word", dataset.LanguageModels,
+	flags.StringSliceVar(&choice.PerWord, "per-word", training.LanguageModels,
 		"also use per word the records' features that match these `PATTERNS`")
 	flags.BoolVar(&choice.AllowOverlap, "allow-overlap", false, "train on sentences that are in the resources' corpus")
 	flags.BoolVar(&choice.AllowUnlike, "allow-unlike", false,
@@ -47,10 +45,12 @@ func main() {
 	in := dataset.New(cmd)
 	cmd.BinaryOutput = true
 	cmd.Run(func() error {
-		options.Linear, options.CacheBytes = *kernel == "linear", max(int(*cache)<<20, 1)
-		switch err := options.Validate(); {
-		case err != nil:
+		options.Linear = *kernel == "linear"
+		options.CacheBytes = max(int(*cache)<<20, 1)
+		if err := options.Validate(); err != nil {
 			return cli.Usagef("%w", err)
+		}
+		switch {
 		case *kernel != "rbf" && !options.Linear:
 			return cli.Usagef("--kernel must be rbf or linear, not %q", *kernel)
 		case !in.Labelled():
@@ -58,41 +58,6 @@ func main() {
 		case cmd.OutIsTerminal():
 			return cli.Usagef("a model is not for the terminal; name a file with -o")
 		}
-		return train(cmd, in, choice, options)
+		return training.Run(cmd, in, choice, options)
 	})
-}
-
-func train(cmd *cli.Command, in *dataset.Input, choice dataset.Choice, options qe.Options) error {
-	if err := in.Open(); err != nil {
-		return err
-	}
-	examples, err := in.Examples(choice)
-	if err != nil {
-		return err
-	}
-	// The heap is mostly kernel rows, which hold no pointers, so collecting early is nearly free.
-	debug.SetGCPercent(20)
-	progress := cmd.Progress("fits", 0)
-	options.Progress = func(fits int) { progress.Set(int64(fits)) }
-	model, err := qe.Train(examples, options)
-	if progress.Close(); err != nil {
-		return err
-	}
-	if !model.Training().Converged {
-		return fmt.Errorf("the solver cannot reach the optimum at a cost of %.4g; give a lower --cost",
-			model.Training().Cost)
-	}
-	report(cmd, model)
-	return model.Write(cmd.Out)
-}
-
-func report(cmd *cli.Command, model *qe.Model) {
-	t, kept := model.Training(), len(model.Columns())
-	for i, column := range t.Ranking[:min(kept, len(t.Ranking))] {
-		cmd.Notef("rank %d: %s", i+1, column)
-	}
-	cmd.Notef("%d rows, %d columns; cost %.4g, gamma %.4g, epsilon %.4g", t.Rows, kept, t.Cost, t.Gamma, t.Epsilon)
-	if t.Folds > 0 {
-		cmd.Notef("MAE %.4g in %d-fold cross-validation", t.MAE, t.Folds)
-	}
 }

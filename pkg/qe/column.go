@@ -44,7 +44,7 @@ func (c Column) String() string {
 
 // FromResources reports whether the column is one of the features that an Extractor needs Resources for.
 func (c Column) FromResources() bool {
-	return slices.ContainsFunc(features, func(f feature) bool { return f.name == c.Name && f.needs != text })
+	return slices.ContainsFunc(features, func(f feature) bool { return f.name == c.Name && f.needs != needsText })
 }
 
 // countsWords reports whether the column is known to depend on how the text is tokenised.
@@ -59,7 +59,8 @@ func (c Column) Value(r *record.Record) (float64, error) {
 		index, count = 0, 1
 	}
 	var value float64
-	switch feature := r.Feature(c.Name); {
+	feature := r.Feature(c.Name)
+	switch {
 	case feature != nil && len(feature.Values) != count:
 		return 0, fmt.Errorf("the feature %s has %d values, where %d are expected", c.Name, len(feature.Values), count)
 	case feature != nil:
@@ -67,7 +68,8 @@ func (c Column) Value(r *record.Record) (float64, error) {
 	case c.Name == weights.DecoderScore && r.Score.IsSet():
 		value = r.Score.Float()
 	case !c.Sparse:
-		return 0, fmt.Errorf("the record lacks the feature %s; pass it through the same programs as the training records", c.Name)
+		return 0, fmt.Errorf("the record lacks the feature %s; "+
+			"pass it through the same programs as the training records", c.Name)
 	}
 	switch {
 	case c.PerWord == "":

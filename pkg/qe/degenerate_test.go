@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/shortlist-mt/shortlist/internal/test/approx"
 )
 
 var units = []float64{5e-324, 1e-300, 1e-160, 1e-99, 1e-9, 1, 1, 1, 1, 1e9, 1e99, 1e160, 1e300}
@@ -28,7 +30,8 @@ func degenerate(random *rand.Rand, count int) []float64 {
 func notFinite(x float64) bool { return math.IsNaN(x) || math.IsInf(x, 0) }
 
 func TestTrainingFailsOrGivesFiniteModel(t *testing.T) {
-	random, trained := rand.New(rand.NewPCG(1, 1)), 0
+	random := rand.New(rand.NewPCG(1, 1))
+	trained := 0
 	for trial := range 600 {
 		rows := pick(random, 0, 1, 2, 3, 8, 8)
 		e := Examples{Columns: slices.Repeat([]Column{{Count: 1}}, 2), Labels: degenerate(random, rows)}
@@ -38,14 +41,16 @@ func TestTrainingFailsOrGivesFiniteModel(t *testing.T) {
 		}
 		options := Options{
 			Linear: random.IntN(2) == 0, Select: random.IntN(4) == 0, Folds: 2,
-			Costs: pick(random, nil, nil, []float64{1e-99}, []float64{1e99}), Epsilons: pick(random, nil, []float64{0}),
+			Costs:    pick(random, nil, nil, []float64{1e-99}, []float64{1e99}),
+			Epsilons: pick(random, nil, []float64{0}),
 		}
 		m, err := Train(e, options)
 		if err != nil {
 			continue
 		}
 		trained++
-		if m, err = loadModel(written(t, m.Write)); err != nil {
+		m, err = loadModel(written(t, m.Write))
+		if err != nil {
 			t.Fatalf("trial %d: the model of %+v does not open: %v", trial, e, err)
 		}
 		for i := range rows {
@@ -77,7 +82,8 @@ func TestMeasuresInAnyUnit(t *testing.T) {
 			return []float64{a.MAE / unit, a.RMSE / unit, a.Pearson, PairedTest(in(ours), in(theirs), in(labels))}
 		}
 		unit := pick(random, 1e-300, 1e-160, 1e-99, 1e99, 1e160, 1e308)
-		if got, want := measures(unit), measures(1); !floats.EqualApprox(got, want, 1e-9) {
+		got, want := measures(unit), measures(1)
+		if !approx.EqualSlices(got, want, 1e-9) {
 			t.Fatalf("in units of %g: %v, want %v", unit, got, want)
 		}
 	}
@@ -99,7 +105,8 @@ func TestMeasuresOfDegenerateValues(t *testing.T) {
 func TestLinearModelDoesNotClipHugeValues(t *testing.T) {
 	e := Examples{Columns: []Column{{Count: 1}}, Rows: [][]float64{{0}, {1}, {2}}, Labels: []float64{0, 2, 4}}
 	m := mustTrain(t, e, Options{Linear: true, Costs: []float64{100}, Epsilons: []float64{0}})
-	if got := m.Predict([]float64{1e200}); !(math.Abs(got/2e200-1) < 1e-4) {
+	got := m.Predict([]float64{1e200})
+	if !approx.Equal(got/2e200, 1, 1e-4) {
 		t.Errorf("twice 1e200 is %g", got)
 	}
 }

@@ -51,9 +51,11 @@ func PairedTest(predictions, baseline, labels []float64) float64 {
 	}
 	differences, _ = scaled(differences)
 	mean, deviation := stat.MeanStdDev(differences, nil)
-	t, freedom := mean/stat.StdErr(deviation, float64(len(labels))), float64(len(labels)-1)
+	t := mean / stat.StdErr(deviation, float64(len(labels)))
+	freedom := float64(len(labels) - 1)
 	if math.IsNaN(t) {
 		return 1 // one row, or no difference in any
 	}
+	// The two tails of Student's distribution with ν degrees of freedom hold I(ν/(ν+t²); ν/2, 1/2).
 	return mathext.RegIncBeta(freedom/2, 0.5, freedom/(freedom+t*t))
 }

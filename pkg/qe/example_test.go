@@ -21,7 +21,8 @@ func Example() {
 	}
 	// Learn from one feature, the translation's length over the source's.
 	const ratio = 3
-	examples := qe.Examples{Columns: []qe.Column{{Name: extractor.Names()[ratio], Count: 1}}, Labels: []float64{1, 2, 4}}
+	column := qe.Column{Name: extractor.Names()[ratio], Count: 1}
+	examples := qe.Examples{Columns: []qe.Column{column}, Labels: []float64{1, 2, 4}}
 	for _, target := range []string{"el", "el gato", "el gato come pescado"} {
 		examples.Rows = append(examples.Rows, featuresOf("the cat eats fish", target)[ratio:ratio+1])
 	}

@@ -30,8 +30,8 @@ const (
 
 var inSet = map[FeatureSet]func(feature) bool{
 	Baseline: func(f feature) bool { return slices.Contains(baselineIDs, f.id) },
-	TextOnly: func(f feature) bool { return f.needs == text },
-	Untagged: func(f feature) bool { return f.needs != tags },
+	TextOnly: func(f feature) bool { return f.needs == needsText },
+	Untagged: func(f feature) bool { return f.needs != needsTags },
 	All:      func(feature) bool { return true },
 }
 
@@ -64,7 +64,7 @@ type analysis struct {
 type side struct {
 	surface
 	fluency
-	wordClasses
+	partsOfSpeech
 }
 
 // NewExtractor returns an extractor of the set. Resources may be nil for TextOnly.
@@ -77,7 +77,8 @@ func NewExtractor(set FeatureSet, resources *Resources) (*Extractor, error) {
 	case resources == nil:
 		return nil, fmt.Errorf("the feature set %s needs resources", set)
 	case set == All && resources.tagModel == nil:
-		return nil, errors.New("the resources have no model of tag sequences, which the part-of-speech features need; make them with qe-prepare --target-tags")
+		return nil, errors.New("the resources have no model of tag sequences, which the part-of-speech features " +
+			"need; make them with qe-prepare --target-tags, or leave those features out with --set untagged")
 	}
 	chosen := slices.DeleteFunc(slices.Clone(features), func(f feature) bool { return !inSet[set](f) })
 	return &Extractor{resources: resources, features: chosen, tagged: set == All}, nil
@@ -100,8 +101,9 @@ func (e *Extractor) Append(dst []float64, pair Pair) ([]float64, error) {
 	if !e.analysed || pair.Source != e.pair.Source {
 		e.analyseSource(pair.Source)
 	}
-	e.pair, e.analysed = pair, true
-	if e.target.read(pair.Target); e.resources != nil {
+	e.pair = pair
+	e.target.read(pair.Target)
+	if e.resources != nil {
 		e.target.fluency = e.score(e.resources.targetModel, pair.Target)
 		e.tally.Add(e.scores.Words)
 	}
@@ -123,38 +125,48 @@ func (e *Extractor) score(model *ngram.Model, sentence string) fluency {
 
 func (e *Extractor) analyseSource(source string) {
 	e.analysis = analysis{source: e.source, target: e.target}
-	r := e.resources
-	if e.source.read(source); r == nil {
+	e.analysed = true
+	e.source.read(source)
+	if e.resources == nil {
 		return
 	}
-	e.source.fluency = e.score(r.sourceModel, source)
+	e.source.fluency = e.score(e.resources.sourceModel, source)
 	e.tally.Add(e.scores.Words)
 
-	ids, share := make([]uint32, len(e.source.lowered)), ratio(1, e.source.length)
-	unknown := map[string]uint32{}
+	vocabulary := e.resources.vocabulary
+	ids := make([]uint32, len(e.source.lowered))
+	unknownIDs := map[string]uint32{}
 	for i, word := range e.source.lowered {
-		id, known := r.vocabulary.ID(word)
-		if ids[i] = id; !known {
-			unknown[word] = cmp.Or(unknown[word], uint32(len(r.vocabulary.Words)+i))
-			ids[i] = unknown[word]
-			continue
+		id, known := vocabulary.ID(word)
+		if known {
+			e.addSourceWord(id)
+		} else {
+			id = cmp.Or(unknownIDs[word], uint32(len(vocabulary.Words)+i))
+			unknownIDs[word] = id
 		}
-		_, count := r.frequencies.levels[0].find(0, id)
-		e.frequency += share * float64(count)
-		for k, translations := range r.translations[id] {
-			e.translations[k] += share * float64(translations)
-			e.timesFrequency[k] += share * float64(translations) * float64(count)
-			e.dividedByFrequency[k] += share * ratio(float64(translations), float64(count))
-		}
+		ids[i] = id
 	}
-	e.familiarity = r.frequencies.familiarityOf(ids)
+	e.familiarity = e.resources.frequencies.familiarityOf(ids)
+}
+
+// addSourceWord adds a known word to the means over the source.
+func (e *Extractor) addSourceWord(id uint32) {
+	share := 1 / e.source.length
+	_, count := e.resources.frequencies.levels[0].find(0, id)
+	e.frequency += share * float64(count)
+	for k, translations := range e.resources.translations[id] {
+		e.translations[k] += share * float64(translations)
+		e.timesFrequency[k] += share * float64(translations) * float64(count)
+		e.dividedByFrequency[k] += share * ratio(float64(translations), float64(count))
+	}
 }
 
 func (e *Extractor) analyseTags() (err error) {
-	if e.source.wordClasses, err = classesOf("source", e.pair.SourceTags, e.source.words); err != nil {
+	e.source.partsOfSpeech, err = partsOfSpeechOf("source", e.pair.SourceTags, e.source.words)
+	if err != nil {
 		return err
 	}
-	e.target.wordClasses, err = classesOf("translation", e.pair.TargetTags, e.target.words)
+	e.target.partsOfSpeech, err = partsOfSpeechOf("translation", e.pair.TargetTags, e.target.words)
 	e.tagFluency = e.score(e.resources.tagModel, e.pair.TargetTags)
 	return err
 }

@@ -17,26 +17,34 @@ type feature struct {
 type need int
 
 const (
-	text need = iota
+	needsText need = iota
 	needsCorpus
-	tags
+	needsTags
 )
 
-var baselineIDs = []int{1001, 1002, 1006, 1009, 1012, 1015, 1022, 1036, 1046, 1049, 1050, 1053, 1054, 1057, 1058, 1074, 1075}
+var baselineIDs = []int{
+	1001, 1002, 1006, 1009, 1012, 1015, 1022, 1036, 1046, 1049, 1050, 1053, 1054, 1057, 1058, 1074, 1075,
+}
 
 var features = slices.SortedFunc(
 	slices.Values(slices.Concat(singleFeatures, lexicalFeatures(), frequencyFeatures(), markFeatures())),
 	func(a, b feature) int { return a.id - b.id })
 
 var singleFeatures = []feature{
-	{1001, "SourceWords", text, func(a *analysis) float64 { return a.source.length }},
-	{1002, "TargetWords", text, func(a *analysis) float64 { return a.target.length }},
-	{1003, "SourceTargetRatio", text, func(a *analysis) float64 { return ratio(a.source.length, a.target.length) }},
-	{1004, "TargetSourceRatio", text, func(a *analysis) float64 { return ratio(a.target.length, a.source.length) }},
-	{1005, "LengthDifference", text, func(a *analysis) float64 { return a.source.share(math.Abs(a.target.length - a.source.length)) }},
-	{1006, "SourceWordLength", text, func(a *analysis) float64 { return a.source.share(a.source.characters) }},
-	{1007, "UnmatchedBrackets", text, func(a *analysis) float64 { return unmatchedBrackets(a.pair.Target) }},
-	{1008, "UnmatchedQuotes", text, func(a *analysis) float64 { return unmatchedQuotes(a.target.words) }},
+	{1001, "SourceWords", needsText, func(a *analysis) float64 { return a.source.length }},
+	{1002, "TargetWords", needsText, func(a *analysis) float64 { return a.target.length }},
+	{1003, "SourceTargetRatio", needsText, func(a *analysis) float64 {
+		return ratio(a.source.length, a.target.length)
+	}},
+	{1004, "TargetSourceRatio", needsText, func(a *analysis) float64 {
+		return ratio(a.target.length, a.source.length)
+	}},
+	{1005, "LengthDifference", needsText, func(a *analysis) float64 {
+		return a.source.share(math.Abs(a.target.length - a.source.length))
+	}},
+	{1006, "SourceWordLength", needsText, func(a *analysis) float64 { return a.source.share(a.source.characters) }},
+	{1007, "UnmatchedBrackets", needsText, func(a *analysis) float64 { return unmatchedBrackets(a.pair.Target) }},
+	{1008, "UnmatchedQuotes", needsText, func(a *analysis) float64 { return unmatchedQuotes(a.target.words) }},
 
 	{1009, "SourceLogProb", needsCorpus, func(a *analysis) float64 { return a.source.logProb }},
 	{1010, "SourcePerplexity", needsCorpus, func(a *analysis) float64 { return a.source.perplexity }},
@@ -44,53 +52,67 @@ var singleFeatures = []feature{
 	{1012, "TargetLogProb", needsCorpus, func(a *analysis) float64 { return a.target.logProb }},
 	{1013, "TargetPerplexity", needsCorpus, func(a *analysis) float64 { return a.target.perplexity }},
 	{1014, "TargetPerplexityNoEnd", needsCorpus, func(a *analysis) float64 { return a.target.perplexityNoEnd }},
-	{1015, "TargetWordsPerType", text, func(a *analysis) float64 { return ratio(a.target.length, a.target.types) }},
+	{1015, "TargetWordsPerType", needsText, func(a *analysis) float64 {
+		return ratio(a.target.length, a.target.types)
+	}},
 	{1061, "SourceWordFrequency", needsCorpus, func(a *analysis) float64 { return a.frequency }},
 
-	{1074, "SourcePunctuation", text, func(a *analysis) float64 { return a.source.punctuation }},
-	{1075, "TargetPunctuation", text, func(a *analysis) float64 { return a.target.punctuation }},
-	{1076, "PunctuationDifference", text, func(a *analysis) float64 {
+	{1074, "SourcePunctuation", needsText, func(a *analysis) float64 { return a.source.punctuation }},
+	{1075, "TargetPunctuation", needsText, func(a *analysis) float64 { return a.target.punctuation }},
+	{1076, "PunctuationDifference", needsText, func(a *analysis) float64 {
 		return a.target.share(math.Abs(a.source.punctuation - a.target.punctuation))
 	}},
-	{1077, "SourceNumbers", text, func(a *analysis) float64 { return a.source.share(a.source.numbers) }},
-	{1078, "TargetNumbers", text, func(a *analysis) float64 { return a.target.share(a.target.numbers) }},
-	{1079, "NumberDifference", text, func(a *analysis) float64 { return a.source.share(math.Abs(a.source.numbers - a.target.numbers)) }},
-	{1080, "SourceNonAlphabetic", text, func(a *analysis) float64 { return a.source.share(a.source.length - a.source.alphabetic) }},
-	{1081, "TargetNonAlphabetic", text, func(a *analysis) float64 { return a.target.share(a.target.length - a.target.alphabetic) }},
-	{1082, "AlphabeticRatio", text, func(a *analysis) float64 {
+	{1077, "SourceNumbers", needsText, func(a *analysis) float64 { return a.source.share(a.source.numbers) }},
+	{1078, "TargetNumbers", needsText, func(a *analysis) float64 { return a.target.share(a.target.numbers) }},
+	{1079, "NumberDifference", needsText, func(a *analysis) float64 {
+		return a.source.share(math.Abs(a.source.numbers - a.target.numbers))
+	}},
+	{1080, "SourceNonAlphabetic", needsText, func(a *analysis) float64 {
+		return a.source.share(a.source.length - a.source.alphabetic)
+	}},
+	{1081, "TargetNonAlphabetic", needsText, func(a *analysis) float64 {
+		return a.target.share(a.target.length - a.target.alphabetic)
+	}},
+	{1082, "AlphabeticRatio", needsText, func(a *analysis) float64 {
 		return ratio(a.source.share(a.source.alphabetic), a.target.share(a.target.alphabetic))
 	}},
 
-	{1083, "SourceContentWords", tags, func(a *analysis) float64 { return a.source.content }},
-	{1084, "TargetContentWords", tags, func(a *analysis) float64 { return a.target.content }},
-	{1085, "ContentWordRatio", tags, func(a *analysis) float64 { return ratio(a.source.content, a.target.content) }},
-	{1086, "TargetTagLogProb", tags, func(a *analysis) float64 { return a.tagFluency.logProb }},
-	{1087, "TargetTagPerplexity", tags, func(a *analysis) float64 { return a.tagFluency.perplexity }},
-	{1088, "SourceNouns", tags, func(a *analysis) float64 { return a.source.nouns }},
-	{1089, "SourceVerbs", tags, func(a *analysis) float64 { return a.source.verbs }},
-	{1090, "TargetNouns", tags, func(a *analysis) float64 { return a.target.nouns }},
-	{1091, "TargetVerbs", tags, func(a *analysis) float64 { return a.target.verbs }},
-	{1092, "NounRatio", tags, func(a *analysis) float64 { return ratio(a.source.nouns, a.target.nouns) }},
-	{1093, "VerbRatio", tags, func(a *analysis) float64 { return ratio(a.source.verbs, a.target.verbs) }},
-	{1094, "PronounRatio", tags, func(a *analysis) float64 { return ratio(a.source.pronouns, a.target.pronouns) }},
+	{1083, "SourceContentWords", needsTags, func(a *analysis) float64 { return a.source.content }},
+	{1084, "TargetContentWords", needsTags, func(a *analysis) float64 { return a.target.content }},
+	{1085, "ContentWordRatio", needsTags, func(a *analysis) float64 {
+		return ratio(a.source.content, a.target.content)
+	}},
+	{1086, "TargetTagLogProb", needsTags, func(a *analysis) float64 { return a.tagFluency.logProb }},
+	{1087, "TargetTagPerplexity", needsTags, func(a *analysis) float64 { return a.tagFluency.perplexity }},
+	{1088, "SourceNouns", needsTags, func(a *analysis) float64 { return a.source.nouns }},
+	{1089, "SourceVerbs", needsTags, func(a *analysis) float64 { return a.source.verbs }},
+	{1090, "TargetNouns", needsTags, func(a *analysis) float64 { return a.target.nouns }},
+	{1091, "TargetVerbs", needsTags, func(a *analysis) float64 { return a.target.verbs }},
+	{1092, "NounRatio", needsTags, func(a *analysis) float64 { return ratio(a.source.nouns, a.target.nouns) }},
+	{1093, "VerbRatio", needsTags, func(a *analysis) float64 { return ratio(a.source.verbs, a.target.verbs) }},
+	{1094, "PronounRatio", needsTags, func(a *analysis) float64 { return ratio(a.source.pronouns, a.target.pronouns) }},
 }
 
 func (s *surface) share(count float64) float64 { return ratio(count, s.length) }
 
 func lexicalFeatures() (family []feature) {
 	for k, threshold := range thresholds {
-		above := fmt.Sprintf("Above%.0f", 100*threshold)
+		name := fmt.Sprintf("TranslationsAbove%.0f", 100*threshold)
+		plain := func(a *analysis) float64 { return a.translations[k] }
+		frequent := func(a *analysis) float64 { return a.timesFrequency[k] }
+		rare := func(a *analysis) float64 { return a.dividedByFrequency[k] }
 		family = append(family,
-			feature{1016 + 2*k, "Translations" + above, needsCorpus, func(a *analysis) float64 { return a.translations[k] }},
-			feature{1026 + 2*k, "FrequentTranslations" + above, needsCorpus, func(a *analysis) float64 { return a.timesFrequency[k] }},
-			feature{1036 + 2*k, "RareTranslations" + above, needsCorpus, func(a *analysis) float64 { return a.dividedByFrequency[k] }})
+			feature{1016 + 2*k, name, needsCorpus, plain},
+			feature{1026 + 2*k, "Frequent" + name, needsCorpus, frequent},
+			feature{1036 + 2*k, "Rare" + name, needsCorpus, rare})
 	}
 	return family
 }
 
 func frequencyFeatures() (family []feature) {
 	for k, ngrams := range [countedOrders]string{"Unigrams", "Bigrams", "Trigrams"} {
-		family = append(family, feature{1058 + k, ngrams + "Seen", needsCorpus, func(a *analysis) float64 { return a.familiarity[k].seen }})
+		seen := func(a *analysis) float64 { return a.familiarity[k].seen }
+		family = append(family, feature{1058 + k, ngrams + "Seen", needsCorpus, seen})
 		for q := range 4 {
 			share := func(a *analysis) float64 { return a.familiarity[k].quartiles[q] }
 			family = append(family, feature{1046 + 4*k + q, fmt.Sprint(ngrams, "InQuartile", q+1), needsCorpus, share})
@@ -102,9 +124,10 @@ func frequencyFeatures() (family []feature) {
 func markFeatures() (family []feature) {
 	for k, mark := range marks {
 		difference := func(a *analysis) float64 { return math.Abs(a.source.marks[k] - a.target.marks[k]) }
+		perWord := func(a *analysis) float64 { return a.target.share(difference(a)) }
 		family = append(family,
-			feature{1062 + 2*k, mark.name + "Difference", text, difference},
-			feature{1063 + 2*k, mark.name + "DifferencePerWord", text, func(a *analysis) float64 { return a.target.share(difference(a)) }})
+			feature{1062 + 2*k, mark.name + "Difference", needsText, difference},
+			feature{1063 + 2*k, mark.name + "DifferencePerWord", needsText, perWord})
 	}
 	return family
 }

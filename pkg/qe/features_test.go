@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/shortlist-mt/shortlist/internal/test/approx"
 	"github.com/shortlist-mt/shortlist/pkg/ngram"
 )
 
@@ -57,7 +58,8 @@ func check(t *testing.T, e *Extractor, pair Pair, want map[string]float64) {
 		t.Fatal(err)
 	}
 	for name, value := range want {
-		if got := values[slices.Index(e.Names(), name)]; !(math.Abs(got-value) <= 1e-5*max(1, math.Abs(value))) {
+		got := values[slices.Index(e.Names(), name)]
+		if !approx.Equal(got, value, 1e-5*max(1, math.Abs(value))) {
 			t.Errorf("%+v: %s is %g, want %g", pair, name, got, value)
 		}
 	}
@@ -83,9 +85,11 @@ func TestSets(t *testing.T) {
 func TestTextFeatures(t *testing.T) {
 	e, _ := NewExtractor(TextOnly, nil)
 	check(t, e, Pair{Source: "Él , Mr. X : 1,000 ... ?", Target: `¿ ( El el " 3.5 7 , , ?`}, map[string]float64{
-		"SourceWords": 8, "TargetWords": 10, "SourceTargetRatio": 0.8, "TargetSourceRatio": 1.25, "LengthDifference": 0.25,
-		"SourceWordLength": 17.0 / 8, "UnmatchedBrackets": 1, "UnmatchedQuotes": 1, "TargetWordsPerType": 10.0 / 8,
-		"PeriodDifference": 1, "CommaDifference": 1, "CommaDifferencePerWord": 0.1, "ColonDifference": 1, "QuestionDifference": 0,
+		"SourceWords": 8, "TargetWords": 10, "SourceTargetRatio": 0.8, "TargetSourceRatio": 1.25,
+		"LengthDifference": 0.25, "SourceWordLength": 17.0 / 8, "UnmatchedBrackets": 1, "UnmatchedQuotes": 1,
+		"TargetWordsPerType": 10.0 / 8,
+		"PeriodDifference":   1, "CommaDifference": 1, "CommaDifferencePerWord": 0.1,
+		"ColonDifference": 1, "QuestionDifference": 0,
 		"SourcePunctuation": 4, "TargetPunctuation": 4, "PunctuationDifference": 0,
 		"SourceNumbers": 1.0 / 8, "TargetNumbers": 0.2, "NumberDifference": 1.0 / 8,
 		"SourceNonAlphabetic": 6.0 / 8, "TargetNonAlphabetic": 0.8, "AlphabeticRatio": 1.25,
@@ -97,13 +101,16 @@ func TestCorpusFeatures(t *testing.T) {
 	check(t, e, Pair{Source: "c c", Target: "a"}, map[string]float64{"SourceWordFrequency": 3})
 	for range 2 { // the second time, the source's analysis is reused
 		check(t, e, Pair{Source: "a b A c z q", Target: "a b q"}, map[string]float64{
-			"TargetLogProb": -6.5 * math.Ln10, "TargetPerplexity": math.Pow(10, 3.5/3), "TargetPerplexityNoEnd": math.Pow(10, 1.5),
-			"SourceLogProb":       -15.5 * math.Ln10,
-			"SourceWordFrequency": (7 + 4 + 7 + 3) / 6.0,
-			"TranslationsAbove1":  (3 + 1 + 3 + 1) / 6.0, "TranslationsAbove10": (2 + 1 + 2) / 6.0, "TranslationsAbove20": (1 + 1 + 1) / 6.0,
+			"TargetLogProb": -6.5 * math.Ln10, "TargetPerplexity": math.Pow(10, 3.5/3),
+			"TargetPerplexityNoEnd": math.Pow(10, 1.5),
+			"SourceLogProb":         -15.5 * math.Ln10,
+			"SourceWordFrequency":   (7 + 4 + 7 + 3) / 6.0,
+			"TranslationsAbove1":    (3 + 1 + 3 + 1) / 6.0, "TranslationsAbove10": (2 + 1 + 2) / 6.0,
+			"TranslationsAbove20":         (1 + 1 + 1) / 6.0,
 			"FrequentTranslationsAbove50": (7 + 7) / 6.0, "RareTranslationsAbove1": (3.0/7 + 1.0/4 + 3.0/7) / 6,
 			// The words' quartiles end at 4, 4 and 4; the bigrams' at 3, 3 and 4.
-			"UnigramsInQuartile1": 2.0 / 6, "UnigramsInQuartile2": 0, "UnigramsInQuartile4": 2.0 / 6, "UnigramsSeen": 3.0 / 5,
+			"UnigramsInQuartile1": 2.0 / 6, "UnigramsInQuartile2": 0, "UnigramsInQuartile4": 2.0 / 6,
+			"UnigramsSeen":       3.0 / 5,
 			"BigramsInQuartile1": 2.0 / 5, "BigramsInQuartile3": 1.0 / 5, "BigramsSeen": 3.0 / 5,
 			"TrigramsInQuartile1": 2.0 / 4, "TrigramsSeen": 2.0 / 4,
 		})
@@ -112,18 +119,24 @@ func TestCorpusFeatures(t *testing.T) {
 
 func TestTagFeatures(t *testing.T) {
 	e, _ := NewExtractor(All, smallResources(t))
-	check(t, e, Pair{Source: "a a a a a", SourceTags: "PRP VBZ JJ NNS CD", Target: "b b b b", TargetTags: "PRON VERB NUM PROPN"}, map[string]float64{
-		"SourceContentWords": 0.6, "TargetContentWords": 0.5, "ContentWordRatio": 1.2, "SourceNouns": 0.2, "TargetNouns": 0.25,
+	pair := Pair{
+		Source: "a a a a a", SourceTags: "PRP VBZ JJ NNS CD",
+		Target: "b b b b", TargetTags: "PRON VERB NUM PROPN",
+	}
+	check(t, e, pair, map[string]float64{
+		"SourceContentWords": 0.6, "TargetContentWords": 0.5, "ContentWordRatio": 1.2,
+		"SourceNouns": 0.2, "TargetNouns": 0.25,
 		"SourceVerbs": 0.2, "TargetVerbs": 0.25, "NounRatio": 0.8, "VerbRatio": 0.8, "PronounRatio": 0.8,
 	})
 	logProb := func(tags string) float64 {
 		values, _ := e.Append(nil, Pair{Target: "b b", TargetTags: tags})
 		return values[slices.Index(e.Names(), "TargetTagLogProb")]
 	}
-	if seen, unseen := logProb("PRON VERB"), logProb("VERB PRON"); seen <= unseen {
+	if seen, unseen := logProb("PRON VERB"), logProb("VERB PRON"); !(seen > unseen) {
 		t.Errorf("tags in the corpus' order score %g, and reversed %g", seen, unseen)
 	}
-	if _, err := e.Append(nil, Pair{Source: "a a", SourceTags: "N"}); err == nil || !strings.Contains(err.Error(), "2 words but 1 tags") {
+	_, err := e.Append(nil, Pair{Source: "a a", SourceTags: "N"})
+	if err == nil || !strings.Contains(err.Error(), "2 words but 1 tags") {
 		t.Errorf("too few tags give %v", err)
 	}
 	if _, err := e.Append(nil, Pair{Source: "never", SourceTags: "never/RB"}); err == nil {
@@ -135,7 +148,7 @@ func TestPRPByTagSet(t *testing.T) {
 	for tags, want := range map[string]float64{
 		"PRP VBZ PRP$ NN": 0.5, "PRO:PER VER:pres PRP NOM": 0.25, "PRP:det NOM PRP NAM": 0, "PRO V PRP+DET NOM": 0.25,
 	} {
-		if c, err := classesOf("source", tags, strings.Fields("a b c d")); c.pronouns != want {
+		if c, err := partsOfSpeechOf("source", tags, strings.Fields("a b c d")); c.pronouns != want {
 			t.Errorf("%s has %g pronouns, want %g; %v", tags, c.pronouns, want, err)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/shortlist-mt/shortlist/internal/test/approx"
 	"github.com/shortlist-mt/shortlist/pkg/qe/internal/sections"
 )
 
@@ -30,13 +31,15 @@ func kept(t testing.TB, name string) []byte {
 
 // The kept models have an RBF kernel with gamma 1/2, through (0, 1) and (2, 3). They must load for ever.
 func TestKeptModels(t *testing.T) {
-	for name, origin := range map[string]Origin{"v1.model": {}, "v2.model": {"0123abcd", "tokenised", "untokenised"}} {
+	origins := map[string]Origin{"v1.model": {}, "v2.model": {"0123abcd", "tokenised", "untokenised"}}
+	for name, origin := range origins {
 		m, err := OpenModel("testdata/" + name)
 		if err != nil {
 			t.Fatal(err)
 		}
 		want := 2 + (math.Exp(-0.5)-math.Exp(-4.5))/(1-math.Exp(-2))
-		if got := m.Predict([]float64{3}); !(math.Abs(got-want) < 1e-6) || m.Columns()[0].String() != "x" {
+		got := m.Predict([]float64{3})
+		if !approx.Equal(got, want, 1e-6) || m.Columns()[0].String() != "x" {
 			t.Errorf("%s: %v predicts %g, want %g", name, m.Columns(), got, want)
 		}
 		if m.Training().Origin != origin {
@@ -45,6 +48,21 @@ func TestKeptModels(t *testing.T) {
 		if name == "v2.model" && !bytes.Equal(written(t, m.Write), kept(t, name)) {
 			t.Error("the model is written differently now")
 		}
+	}
+}
+
+func TestEveryFieldOfAModelIsReadBack(t *testing.T) {
+	e := synthetic(30, 2, curved)
+	e.Columns[1] = Column{Name: `<"é">`, Index: 1, Count: 3, PerWord: "source", Sparse: true}
+	e.Rows[0][1] = math.NaN()
+	e.Origin = Origin{Source: "tokenised", Target: "untokenised"}
+	file := written(t, mustTrain(t, e, Options{Keep: 2}).Write)
+	m, err := loadModel(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !bytes.Equal(written(t, m.Write), file) {
+		t.Errorf("the model has changed to %+v", m)
 	}
 }
 

@@ -46,7 +46,8 @@ func countFrequencies(text *corpus.Corpus) frequencies {
 			if order > 0 && all.Count[i] < leastCount {
 				continue
 			}
-			kept.keys, kept.counts = append(kept.keys, key(prefix, all.Words[i])), append(kept.counts, all.Count[i])
+			kept.keys = append(kept.keys, key(prefix, all.Words[i]))
+			kept.counts = append(kept.counts, all.Count[i])
 			if order+1 < countedOrders {
 				keep(order+1, uint32(len(kept.keys)-1), all.Children[i], all.Children[i+1])
 			}
@@ -78,12 +79,14 @@ type familiarity struct {
 func (f *frequencies) familiarityOf(ids []uint32) (orders [countedOrders]familiarity) {
 	prefixes := make([]uint32, len(ids))
 	for k := 0; k < countedOrders && k < len(ids); k++ {
-		positions, distinct := len(ids)-k, map[[countedOrders]uint32]bool{}
+		positions := len(ids) - k
+		distinct := map[[countedOrders]uint32]bool{}
 		for i := range positions {
 			var ngram [countedOrders]uint32
 			var count uint32
 			copy(ngram[:], ids[i:i+k+1])
-			if prefixes[i], count = f.levels[k].find(prefixes[i], ids[i+k]); count >= leastCount {
+			prefixes[i], count = f.levels[k].find(prefixes[i], ids[i+k])
+			if count >= leastCount {
 				quartile, _ := slices.BinarySearch(f.quartiles[k][:], count)
 				orders[k].quartiles[quartile] += 1 / float64(positions)
 				if !distinct[ngram] {

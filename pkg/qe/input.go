@@ -50,9 +50,10 @@ func standardizeColumns(examples Examples) ([]input, error) {
 			if math.IsNaN(row[k]) {
 				continue
 			}
-			if known = append(known, row[k]); outOfRange(row[k]) {
+			if outOfRange(row[k]) {
 				return nil, fmt.Errorf("row %d: %s is %g, which is too large to train on", i+1, column, row[k])
 			}
+			known = append(known, row[k])
 		}
 		if !varies(known) {
 			continue
@@ -60,7 +61,8 @@ func standardizeColumns(examples Examples) ([]input, error) {
 		in := input{Column: column, values: make([]float64, len(examples.Rows))}
 		in.Mean, in.Deviation = stat.PopMeanStdDev(known, nil)
 		in.Deviation *= math.Sqrt(float64(len(known)) / float64(len(examples.Rows)))
-		in.Below, in.Above = in.Mean-slices.Min(known), slices.Max(known)-in.Mean
+		in.Below = in.Mean - slices.Min(known)
+		in.Above = slices.Max(known) - in.Mean
 		in.Missing = 1 - float64(len(known))/float64(len(examples.Rows))
 		for i, row := range examples.Rows {
 			in.values[i] = in.standardize(row[k])

@@ -6,14 +6,8 @@
 package qe
 
 import (
-	"encoding/json"
-	"io"
 	"math"
-	"slices"
 
-	"github.com/shortlist-mt/shortlist/internal/store/mapped"
-	"github.com/shortlist-mt/shortlist/internal/text/textio"
-	"github.com/shortlist-mt/shortlist/pkg/qe/internal/sections"
 	"github.com/shortlist-mt/shortlist/pkg/qe/internal/svr"
 )
 
@@ -81,7 +75,8 @@ func (m *Model) Predict(row []float64) float64 {
 // unlike those in training: nearly all missing, or nearly all far outside their range.
 func (m *Model) Misfit(k int, values []float64) (missing, outlying bool) {
 	const fewest = 5 // rows to judge by
-	in, gaps, outliers := m.inputs[k], 0, 0
+	in := m.inputs[k]
+	gaps, outliers := 0, 0
 	for _, value := range values {
 		if math.IsNaN(value) {
 			gaps++
@@ -92,58 +87,6 @@ func (m *Model) Misfit(k int, values []float64) (missing, outlying bool) {
 	nearlyAll := func(part, all int) bool { return all >= fewest && 10*part >= 9*all }
 	missing = nearlyAll(gaps, len(values)) && in.Missing < 0.1 || gaps > 1 && gaps == len(values) && in.Missing == 0
 	return missing, nearlyAll(outliers, len(values)-gaps)
-}
-
-// The sections are a modelHeader in JSON, then the support vectors and their weights in float64.
-var modelFormat = sections.Format{Kind: "model", Maker: "qe-train", Sections: []int{3, 3}}
-
-type modelHeader struct {
-	Training  Training `json:"training"`
-	Inputs    []input  `json:"inputs"`
-	Intercept float64  `json:"intercept"`
-}
-
-// Write writes the file that OpenModel reads.
-func (m *Model) Write(w io.Writer) error {
-	header, err := json.Marshal(modelHeader{m.training, m.inputs, m.function.Intercept})
-	if err != nil {
-		return err
-	}
-	return modelFormat.Write(w, header, mapped.Bytes(m.function.Vectors.Data()), mapped.Bytes(m.function.Weights))
-}
-
-// OpenModel reads a model from a file.
-func OpenModel(path string) (*Model, error) {
-	file, err := mapped.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	m, err := loadModel(file.Data)
-	if err != nil {
-		return nil, textio.FileError(path, err)
-	}
-	return m, nil
-}
-
-func loadModel(data []byte) (*Model, error) {
-	parts, err := modelFormat.Split(data)
-	if err != nil {
-		return nil, err
-	}
-	var header modelHeader
-	if json.Unmarshal(parts[0], &header) != nil || len(header.Inputs) == 0 || header.Training.Gamma < 0 ||
-		slices.ContainsFunc(header.Inputs, input.invalid) {
-		return nil, modelFormat.Damaged("its header makes no sense")
-	}
-	vectors, weights := slices.Clone(mapped.View[float64](parts[1])), slices.Clone(mapped.View[float64](parts[2]))
-	if len(vectors) != len(weights)*len(header.Inputs) || slices.ContainsFunc(vectors, outOfRange) || slices.ContainsFunc(weights, outOfRange) {
-		return nil, modelFormat.Damaged("its support vectors make no sense")
-	}
-	function := &svr.Function{
-		Gamma: header.Training.Gamma, Vectors: svr.NewPoints(vectors, len(header.Inputs)), Weights: weights, Intercept: header.Intercept,
-	}
-	return &Model{inputs: header.Inputs, function: function, training: header.Training}, nil
 }
 
 // largest bounds every number in training and in a model, so that their products stay finite.

@@ -34,7 +34,8 @@ func Prepare(c Corpus) (*Resources, error) {
 	source, target := slices.Concat(c.Source, c.MoreSource), slices.Concat(c.Target, c.MoreTarget)
 	switch {
 	case len(c.Source) != len(c.Target):
-		return nil, fmt.Errorf("the parallel corpus has %d source sentences but %d target sentences", len(c.Source), len(c.Target))
+		return nil, fmt.Errorf("the parallel corpus has %d source sentences but %d target sentences",
+			len(c.Source), len(c.Target))
 	case c.Iterations < 0:
 		return nil, errors.New("the number of iterations must not be negative")
 	case c.LexiconPath == "" && !(hasWords(c.Source) && hasWords(c.Target)):
@@ -45,24 +46,23 @@ func Prepare(c Corpus) (*Resources, error) {
 		return nil, errors.New("there is no target text, and no model stands in for it")
 	}
 	r := &Resources{sourceModel: c.SourceModel, targetModel: c.TargetModel, sentences: fingerprints(source, target)}
-	for section, text := range [][]string{sourceModelSection: source, targetModelSection: target, tagModelSection: c.TargetTags} {
-		name := [...]string{"source text", "target text", "tags"}[section]
-		if sampleOf(text).Raw() {
-			r.warnf("the %s looks untokenised; pass it through tokenize, like the text to be scored", name)
-		}
-		if model := r.models()[section]; *model == nil && len(text) > 0 {
-			var err error
-			if *model, err = ngram.Train(textio.Each(text), ngram.Options{Order: cmp.Or(c.Order, 3)}); err != nil {
-				return nil, fmt.Errorf("the model of the %s: %w", name, err)
-			}
-		}
+	order := cmp.Or(c.Order, 3)
+	if err := r.trainModel(&r.sourceModel, "source text", source, order); err != nil {
+		return nil, err
+	}
+	if err := r.trainModel(&r.targetModel, "target text", target, order); err != nil {
+		return nil, err
+	}
+	if err := r.trainModel(&r.tagModel, "tags", c.TargetTags, order); err != nil {
+		return nil, err
 	}
 	text, err := corpus.Read(lowered(source), corpus.Limit{})
 	if err != nil {
 		return nil, err
 	}
 	r.vocabulary = corpus.NewVocabulary(text.Vocab)
-	r.frequencies, r.translations = countFrequencies(text), make([]translationCounts, len(text.Vocab))
+	r.frequencies = countFrequencies(text)
+	r.translations = make([]translationCounts, len(text.Vocab))
 	if c.LexiconPath != "" {
 		err = r.readLexicon(c.LexiconPath)
 	} else {
@@ -72,6 +72,21 @@ func Prepare(c Corpus) (*Resources, error) {
 		return nil, err
 	}
 	return r, nil
+}
+
+// trainModel estimates an n-gram model, unless one was given or there is no text.
+func (r *Resources) trainModel(model **ngram.Model, name string, text []string, order int) (err error) {
+	if sampleOf(text).Raw() {
+		r.warnf("the %s looks untokenised; pass it through tokenize, like the text to be scored", name)
+	}
+	if *model != nil || len(text) == 0 {
+		return nil
+	}
+	*model, err = ngram.Train(textio.Each(text), ngram.Options{Order: order})
+	if err != nil {
+		return fmt.Errorf("the model of the %s: %w", name, err)
+	}
+	return nil
 }
 
 func (r *Resources) warnf(format string, args ...any) {

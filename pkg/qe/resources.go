@@ -36,10 +36,10 @@ func (r *Resources) Warnings() []string { return r.warnings }
 // ID tells resources that were opened from those of any other file. It is empty for those that Prepare returns.
 func (r *Resources) ID() string { return r.id }
 
-// Close releases the file that OpenResources mapped. Neither the resources nor their extractors may be used afterwards.
+// Close releases the file that OpenResources mapped. The resources and their extractors must not be used afterwards.
 func (r *Resources) Close() error { return r.file.Close() }
 
-// The sections of the file. Models are in package ngram's binary form, words end in line feeds, and the rest are arrays.
+// The sections of the file. Models are in ngram's binary form, words end in line feeds, and the rest are arrays.
 const (
 	sourceModelSection = iota
 	targetModelSection
@@ -57,7 +57,11 @@ var resourcesFormat = sections.Format{
 }
 
 func (r *Resources) models() []**ngram.Model {
-	return []**ngram.Model{sourceModelSection: &r.sourceModel, targetModelSection: &r.targetModel, tagModelSection: &r.tagModel}
+	return []**ngram.Model{
+		sourceModelSection: &r.sourceModel,
+		targetModelSection: &r.targetModel,
+		tagModelSection:    &r.tagModel,
+	}
 }
 
 // Write writes the file that OpenResources reads.
@@ -77,7 +81,8 @@ func (r *Resources) Write(w io.Writer) error {
 	parts[sentenceSection] = mapped.Bytes(r.sentences)
 	parts[quartileSection] = mapped.Bytes(r.frequencies.quartiles)
 	for k, level := range r.frequencies.levels {
-		parts[countSection+k], parts[keySection+k] = mapped.Bytes(level.counts), mapped.Bytes(level.keys)
+		parts[countSection+k] = mapped.Bytes(level.counts)
+		parts[keySection+k] = mapped.Bytes(level.keys)
 	}
 	return resourcesFormat.Write(w, parts...)
 }
@@ -108,10 +113,12 @@ func loadResources(data []byte) (*Resources, error) {
 		id:           fmt.Sprintf("%08x", sections.Checksum(data)),
 	}
 	for section, model := range r.models() {
-		if section != tagModelSection || len(parts[section]) > 0 {
-			if *model, err = ngram.Load(parts[section]); err != nil {
-				return nil, err
-			}
+		if section == tagModelSection && len(parts[section]) == 0 {
+			continue
+		}
+		*model, err = ngram.Load(parts[section])
+		if err != nil {
+			return nil, err
 		}
 	}
 	r.vocabulary = corpus.NewVocabulary(strings.Split(strings.TrimSuffix(string(parts[wordSection]), "\n"), "\n"))
@@ -120,8 +127,8 @@ func loadResources(data []byte) (*Resources, error) {
 	for k := range f.levels {
 		f.levels[k] = level{mapped.View[uint64](parts[keySection+k]), mapped.View[uint32](parts[countSection+k])}
 	}
-	uneven := func(l level) bool { return len(l.keys) != len(l.counts) }
-	if len(r.translations) != len(r.vocabulary.Words) || len(f.quartiles) != countedOrders || slices.ContainsFunc(f.levels[:], uneven) {
+	uneven := slices.ContainsFunc(f.levels[:], func(l level) bool { return len(l.keys) != len(l.counts) })
+	if len(r.translations) != len(r.vocabulary.Words) || len(f.quartiles) != countedOrders || uneven {
 		return nil, resourcesFormat.Damaged("its tables differ in size")
 	}
 	return r, nil

@@ -8,7 +8,6 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/shortlist-mt/shortlist/internal/compute/parallel"
-	"github.com/shortlist-mt/shortlist/pkg/qe/internal/svr"
 )
 
 // selectInputs returns the inputs to keep and the ranking of all. It leaves each
@@ -26,8 +25,7 @@ func (t *trainer) selectInputs(inputs []input) (kept []input, ranking []Column) 
 		least := math.Inf(1)
 		for _, candidate := range sizesUpTo(len(inputs)) {
 			keep(candidate)
-			s := t.centre(candidate)
-			trial := t.search(svr.Grid{Costs: []float64{s.Cost}, Gammas: []float64{s.Gamma}, Epsilons: []float64{s.Epsilon}})
+			trial := t.search(t.centre(candidate).Grid())
 			if trial.MAE < least {
 				size, least = candidate, trial.MAE
 			}
@@ -47,8 +45,9 @@ func sizesUpTo(all int) []int {
 	return append(sizes, all)
 }
 
-// rank orders the inputs by forward selection on the given rows: next comes the
-// one that most improves a least-squares fit, so a copy of an earlier one ranks last.
+// rank orders the inputs by forward selection on the given rows: next comes the one whose
+// remainder r most improves a least-squares fit of the labels y, by (r·y)² / (r·r + ridge).
+// So a copy of an earlier one ranks last.
 func rank(inputs []input, labels []float64, rows []int) []input {
 	centred := func(values []float64) []float64 {
 		part := make([]float64, len(rows))
@@ -59,17 +58,20 @@ func rank(inputs []input, labels []float64, rows []int) []input {
 		return part
 	}
 	// Each input's remainder is what those ranked so far leave unexplained of it.
-	ranked, remainders, target := slices.Clone(inputs), make([][]float64, len(inputs)), centred(labels)
+	remainders := make([][]float64, len(inputs))
 	for k, in := range inputs {
 		remainders[k] = centred(in.values)
 	}
 	// Without this, a remainder that is only rounding error could win.
 	ridge := 0.01 * float64(len(rows))
+	ranked := slices.Clone(inputs)
+	target := centred(labels)
 	for place := range ranked {
 		best, bestGain := place, 0.0
 		for k := place; k < len(ranked); k++ {
 			product := floats.Dot(remainders[k], target)
-			if gain := product * product / (floats.Dot(remainders[k], remainders[k]) + ridge); gain > bestGain {
+			gain := product * product / (floats.Dot(remainders[k], remainders[k]) + ridge)
+			if gain > bestGain {
 				best, bestGain = k, gain
 			}
 		}

@@ -14,7 +14,8 @@ import (
 
 // marks are the kinds of punctuation that are counted, each in its Latin, Arabic and CJK forms.
 var marks = [...]struct{ name, forms string }{
-	{"Period", ".。।"}, {"Comma", ",،，、"}, {"Colon", ":："}, {"Semicolon", ";؛；"}, {"Question", "?؟？"}, {"Exclamation", "!！"},
+	{"Period", ".。।"}, {"Comma", ",،，、"}, {"Colon", ":："},
+	{"Semicolon", ";؛；"}, {"Question", "?؟？"}, {"Exclamation", "!！"},
 }
 
 // openingMarks are punctuation, but no second question or exclamation.
@@ -31,8 +32,12 @@ type surface struct {
 }
 
 func (s *surface) read(text string) {
-	*s = surface{words: textio.AppendWords(s.words[:0], text), lowered: textio.AppendWords(s.lowered[:0], casing.Lower(text))}
-	s.length, s.types = float64(len(s.words)), float64(len(slices.Compact(slices.Sorted(slices.Values(s.lowered)))))
+	*s = surface{
+		words:   textio.AppendWords(s.words[:0], text),
+		lowered: textio.AppendWords(s.lowered[:0], casing.Lower(text)),
+	}
+	s.length = float64(len(s.words))
+	s.types = float64(len(slices.Compact(slices.Sorted(slices.Values(s.lowered)))))
 	for _, word := range s.words {
 		s.characters += float64(utf8.RuneCountInString(word))
 		switch {
@@ -70,7 +75,8 @@ func unmatchedBrackets(text string) (unmatched float64) {
 	return unmatched
 }
 
-// unmatchedQuotes is 1 if some kind of quotation mark comes an odd number of times. Apostrophes inside words do not count.
+// unmatchedQuotes is 1 if some kind of quotation mark comes an odd number of times.
+// Apostrophes inside words do not count.
 func unmatchedQuotes(words []string) float64 {
 	var double, single, angled int
 	for _, word := range words {
@@ -91,7 +97,8 @@ type fluency struct {
 	logProb, perplexity, perplexityNoEnd float64
 }
 
-// leastLogProb bounds a word's score. A model without <unk> gives an unknown word next to nothing, which would drown all else.
+// leastLogProb bounds a word's score. A model without <unk> gives an unknown word
+// next to nothing, which would drown all else.
 const leastLogProb = -25
 
 // fluencyOf takes the scores of the words and the end. The perplexities leave out unknown words, as SRILM's do.
@@ -102,8 +109,10 @@ func fluencyOf(words []lm.Word) (f fluency) {
 			f.perplexityNoEnd = math.Exp(-knownLogProb / known)
 		}
 		logProb := max(float64(word.LogProb), leastLogProb)
-		if f.logProb += logProb; !word.Unknown {
-			knownLogProb, known = knownLogProb+logProb, known+1
+		f.logProb += logProb
+		if !word.Unknown {
+			knownLogProb += logProb
+			known++
 		}
 	}
 	f.perplexity = math.Exp(-ratio(knownLogProb, known))

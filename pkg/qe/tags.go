@@ -9,8 +9,8 @@ import (
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
 )
 
-// wordClasses are the shares of a sentence's words that their tags put in each class.
-type wordClasses struct {
+// partsOfSpeech are the shares of a sentence's words that their tags put in each class.
+type partsOfSpeech struct {
 	nouns, verbs, pronouns, content float64
 }
 
@@ -18,18 +18,20 @@ type wordClasses struct {
 // In TreeTagger's French and Portuguese it is a preposition.
 var romanceTag = regexp.MustCompile(`^(?i:ABR|ADJ|ADV|DET|INT|KON|NAM|NOM|NUM|PRO|PUN|VER)\b|^(?i:PRP)[:+]`)
 
-// classesOf knows the tags of Universal Dependencies, the Penn Treebank, TreeTagger and STTS.
-func classesOf(side, line string, words []string) (wordClasses, error) {
+// partsOfSpeechOf knows the tags of Universal Dependencies, the Penn Treebank, TreeTagger and STTS.
+func partsOfSpeechOf(side, line string, words []string) (partsOfSpeech, error) {
 	tags := textio.AppendWords(nil, line)
 	if len(tags) != len(words) {
-		return wordClasses{}, fmt.Errorf("the %s has %d words but %d tags; tag the tokenised text, one line for each record", side, len(words), len(tags))
+		return partsOfSpeech{}, fmt.Errorf("the %s has %d words but %d tags; "+
+			"tag the tokenised text, one line for each record", side, len(words), len(tags))
 	}
-	var c wordClasses
+	var shares partsOfSpeech
 	share := ratio(1, float64(len(words)))
 	penn := !slices.ContainsFunc(tags, romanceTag.MatchString)
 	for i, tag := range tags {
-		if rest, found := strings.CutPrefix(tag, words[i]); found && strings.IndexAny(rest, "/_|") == 0 {
-			return c, fmt.Errorf("the tag %.40q has its word in it; give the tags alone", tag)
+		rest, hasWord := strings.CutPrefix(tag, words[i])
+		if hasWord && strings.IndexAny(rest, "/_|") == 0 {
+			return shares, fmt.Errorf("the tag %.40q has its word in it; give the tags alone", tag)
 		}
 		tag = strings.ToUpper(tag)
 		begins := func(prefixes ...string) bool {
@@ -38,15 +40,15 @@ func classesOf(side, line string, words []string) (wordClasses, error) {
 		switch {
 		case begins("NUM", "NEG", "NFP"), begins("PRP") && !penn:
 		case begins("N", "PROPN"):
-			c.nouns += share
+			shares.nouns += share
 		case begins("V", "AUX", "MD"):
-			c.verbs += share
+			shares.verbs += share
 		case begins("PP", "PRP", "PRON", "PRO:"), tag == "PRO":
-			c.pronouns += share
+			shares.pronouns += share
 		case begins("JJ", "RB", "ADJ", "ADV"):
-			c.content += share
+			shares.content += share
 		}
 	}
-	c.content += c.nouns + c.verbs
-	return c, nil
+	shares.content += shares.nouns + shares.verbs
+	return shares, nil
 }

@@ -106,7 +106,8 @@ func Train(examples Examples, options Options) (*Model, error) {
 	if len(inputs) == 0 {
 		return nil, errors.New("no feature varies from row to row, so there is nothing to learn from")
 	}
-	t := &trainer{Options: options, problem: svr.Problem{Labels: examples.Labels, CacheBytes: cmp.Or(options.CacheBytes, 512<<20)}}
+	problem := svr.Problem{Labels: examples.Labels, CacheBytes: cmp.Or(options.CacheBytes, 512<<20)}
+	t := &trainer{Options: options, problem: problem}
 	m := &Model{inputs: inputs, training: Training{Rows: len(examples.Rows)}}
 	if err := t.choose(m, examples.ListStarts); err != nil {
 		return nil, err
@@ -134,9 +135,11 @@ func (o Origin) concerning(columns []Column) Origin {
 
 // choose settles the model's inputs and settings.
 func (t *trainer) choose(m *Model, listStarts []int) (err error) {
-	best, selecting := svr.Trial{Settings: t.centre(len(m.inputs))}, t.Select || t.Keep > 0
+	best := svr.Trial{Settings: t.centre(len(m.inputs))}
+	selecting := t.Select || t.Keep > 0
 	if selecting || t.grid(len(m.inputs)).Size() > 1 {
-		if t.folds, err = deal(m.training.Rows, listStarts, cmp.Or(t.Folds, 5)); err != nil {
+		t.folds, err = foldsOf(m.training.Rows, listStarts, cmp.Or(t.Folds, 5))
+		if err != nil {
 			return err
 		}
 		if selecting {
@@ -158,7 +161,7 @@ func (t *trainer) choose(m *Model, listStarts []int) (err error) {
 // rows grows with their width, and costs and errors with the labels' spread.
 func (t *trainer) grid(width int) svr.Grid {
 	spread := stat.PopStdDev(t.problem.Labels, nil)
-	or := func(given []float64, unit float64, multiples ...float64) []float64 {
+	givenOr := func(given []float64, unit float64, multiples ...float64) []float64 {
 		if len(given) > 0 {
 			return given
 		}
@@ -166,12 +169,13 @@ func (t *trainer) grid(width int) svr.Grid {
 		return multiples
 	}
 	grid := svr.Grid{
-		Costs:    or(t.Costs, spread, 1.0/4, 1, 4, 16),
-		Gammas:   or(t.Gammas, 1/float64(width), 1.0/64, 1.0/16, 1.0/4, 1),
-		Epsilons: or(t.Epsilons, spread, 0.05, 0.2, 0.5),
+		Costs:    givenOr(t.Costs, spread, 1.0/4, 1, 4, 16),
+		Gammas:   givenOr(t.Gammas, 1/float64(width), 1.0/64, 1.0/16, 1.0/4, 1),
+		Epsilons: givenOr(t.Epsilons, spread, 0.05, 0.2, 0.5),
 	}
 	if t.Linear {
-		grid.Costs, grid.Gammas = or(t.Costs, spread/float64(width), 1.0/16, 1.0/4, 1, 4), []float64{svr.Linear}
+		grid.Costs = givenOr(t.Costs, spread/float64(width), 1.0/16, 1.0/4, 1, 4)
+		grid.Gammas = []float64{svr.Linear}
 	}
 	return grid
 }
@@ -187,23 +191,26 @@ func (t *trainer) search(grid svr.Grid) svr.Trial {
 	trials := t.problem.Search(t.folds, grid, func() {
 		t.mu.Lock()
 		defer t.mu.Unlock()
-		if t.fits++; t.Progress != nil {
+		t.fits++
+		if t.Progress != nil {
 			t.Progress(t.fits)
 		}
 	})
 	return slices.MinFunc(trials, func(a, b svr.Trial) int { return cmp.Compare(a.MAE, b.MAE) })
 }
 
-// deal cuts the rows into blocks of whole lists, and gives them to the folds in
+// foldsOf cuts the rows into blocks of whole lists, and gives them to the folds in
 // turn. Neighbours share a document and an annotator, so random folds would
 // reward a model that remembers them; and one block a fold would fail on sorted rows.
-func deal(rows int, listStarts []int, count int) ([]svr.Fold, error) {
+func foldsOf(rows int, listStarts []int, count int) ([]svr.Fold, error) {
 	const blocksPerFold = 5
 	lists := cmp.Or(len(listStarts), rows)
 	if lists < count {
-		return nil, fmt.Errorf("%d sentences are too few for %d folds; give more, or fewer folds, or one value each for cost, gamma and epsilon", lists, count)
+		return nil, fmt.Errorf("%d sentences are too few for %d folds; "+
+			"give more, or fewer folds, or one value each for cost, gamma and epsilon", lists, count)
 	}
-	folds, blocks := make([]svr.Fold, count), min(lists, count*blocksPerFold)
+	folds := make([]svr.Fold, count)
+	blocks := min(lists, count*blocksPerFold)
 	for row := range rows {
 		list := row
 		if len(listStarts) > 0 {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/shortlist-mt/shortlist/internal/test/approx"
 )
 
 // synthetic returns random columns, and labels that are the given function of a row plus noise.
@@ -20,7 +22,8 @@ func synthetic(rows, columns int, label func(row []float64) float64) Examples {
 		for k := range row {
 			row[k] = random.NormFloat64()
 		}
-		e.Rows, e.Labels = append(e.Rows, row), append(e.Labels, label(row)+random.NormFloat64()/10)
+		e.Rows = append(e.Rows, row)
+		e.Labels = append(e.Labels, label(row)+random.NormFloat64()/10)
 	}
 	return e
 }
@@ -39,7 +42,7 @@ func mustTrain(t testing.TB, e Examples, options Options) *Model {
 func TestUnitsDoNotMatter(t *testing.T) {
 	row := []float64{0.5, -1}
 	want := mustTrain(t, synthetic(100, 2, curved), Options{}).Predict(row)
-	if math.Abs(want-curved(row)) > 0.1 {
+	if !approx.Equal(want, curved(row), 0.1) {
 		t.Fatalf("predicted %g for %g", want, curved(row))
 	}
 	for _, unit := range []float64{1e-3, 6e4} {
@@ -47,7 +50,8 @@ func TestUnitsDoNotMatter(t *testing.T) {
 		for i := range e.Rows {
 			e.Labels[i], e.Rows[i][0] = e.Labels[i]*unit, e.Rows[i][0]*1e9
 		}
-		if got := mustTrain(t, e, Options{}).Predict([]float64{row[0] * 1e9, row[1]}) / unit; math.Abs(got-want) > 1e-3 {
+		got := mustTrain(t, e, Options{}).Predict([]float64{row[0] * 1e9, row[1]}) / unit
+		if !approx.Equal(got, want, 1e-3) {
 			t.Errorf("in units of %g: %g, want %g", unit, got, want)
 		}
 	}
@@ -66,7 +70,7 @@ func TestConstantAndMissingValues(t *testing.T) {
 	}
 	m := mustTrain(t, gappy, Options{})
 	got, want := m.Predict(gappy.Rows[0][:2]), mustTrain(t, filled, Options{}).Predict(filled.Rows[0])
-	if len(m.Columns()) != 2 || math.Abs(got-want) > 1e-4 {
+	if len(m.Columns()) != 2 || !approx.Equal(got, want, 1e-4) {
 		t.Errorf("columns %v predict %g, want %g", m.Columns(), got, want)
 	}
 }
@@ -78,7 +82,8 @@ func TestSelectionFindsTheSignal(t *testing.T) {
 	}
 	m := mustTrain(t, e, Options{Select: true, Linear: true})
 	kept := m.Columns()
-	if len(kept) > 4 || kept[0].Index != 7 && kept[0].Index != 9 || kept[1].Index != 3 || len(m.Training().Ranking) != 12 {
+	signalFirst := (kept[0].Index == 7 || kept[0].Index == 9) && kept[1].Index == 3
+	if len(kept) > 4 || !signalFirst || len(m.Training().Ranking) != 12 {
 		t.Errorf("kept %v of %v", kept, m.Training().Ranking)
 	}
 }
@@ -87,16 +92,19 @@ func TestSelectionFindsTheSignal(t *testing.T) {
 // saw the held-out rows would seem to predict them: the MAE would be about 0.05.
 func TestSelectionIsInsideCrossValidation(t *testing.T) {
 	e := synthetic(50, 400, func([]float64) float64 { return 0 })
-	if mae := mustTrain(t, e, Options{Keep: 10, Linear: true}).Training().MAE; mae < 0.07 {
+	if mae := mustTrain(t, e, Options{Keep: 10, Linear: true}).Training().MAE; !(mae >= 0.07) {
 		t.Errorf("noise of mean size 0.08 is predicted with MAE %g", mae)
 	}
 }
 
 func TestFoldsKeepListsWhole(t *testing.T) {
-	folds, err := deal(9, []int{0, 3, 4, 8}, 2)
-	if err != nil || !slices.Equal(folds[0].HeldOut, []int{0, 1, 2, 4, 5, 6, 7}) || !slices.Equal(folds[0].Training, []int{3, 8}) ||
-		!slices.Equal(folds[1].HeldOut, folds[0].Training) {
-		t.Errorf("got %+v, %v", folds, err)
+	folds, err := foldsOf(9, []int{0, 3, 4, 8}, 2)
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := [][]int{folds[0].HeldOut, folds[0].Training, folds[1].HeldOut}
+	if !slices.EqualFunc(got, [][]int{{0, 1, 2, 4, 5, 6, 7}, {3, 8}, {3, 8}}, slices.Equal) {
+		t.Errorf("got %+v", folds)
 	}
 }
 
@@ -123,10 +131,11 @@ func TestBadExamples(t *testing.T) {
 func TestEvaluate(t *testing.T) {
 	labels, ours, theirs := []float64{1, 2, 3, 4, 5}, []float64{1.5, 2, 2.5, 4.5, 4}, []float64{3, 3, 2, 3, 3.5}
 	got := Evaluate(ours, labels)
-	if math.Abs(got.MAE-0.5) > 1e-12 || math.Abs(got.RMSE-math.Sqrt(0.35)) > 1e-12 || math.Abs(got.Pearson-0.9162708327) > 1e-9 {
+	want := []float64{0.5, math.Sqrt(0.35), 0.9162708327}
+	if !approx.EqualSlices([]float64{got.MAE, got.RMSE, got.Pearson}, want, 1e-10) {
 		t.Errorf("got %+v", got)
 	}
-	if p := PairedTest(ours, theirs, labels); math.Abs(p-0.0161300899) > 1e-9 {
+	if p := PairedTest(ours, theirs, labels); !approx.Equal(p, 0.0161300899, 1e-9) {
 		t.Errorf("p is %g", p)
 	}
 	if p := PairedTest(ours, ours, labels); p != 1 {

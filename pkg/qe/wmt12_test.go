@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/shortlist-mt/shortlist/internal/format/table"
+	"github.com/shortlist-mt/shortlist/internal/test/approx"
 	"github.com/shortlist-mt/shortlist/internal/test/realdata"
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
 	"github.com/shortlist-mt/shortlist/internal/text/tokenizer"
@@ -49,8 +50,9 @@ func TestPredictionsEqualScikitLearns(t *testing.T) {
 	for _, row := range realRows(t, "qe/wmt12/test.bl17.tsv") {
 		got = append(got, m.Predict(row))
 	}
-	if worst := floats.Distance(got, realNumbers(t, "expected/wmt12.bl17.svr"), math.Inf(1)); !(worst < 1e-4) {
-		t.Errorf("predictions differ by up to %g", worst)
+	want := realNumbers(t, "expected/wmt12.bl17.svr")
+	if !approx.EqualSlices(got, want, 1e-4) {
+		t.Errorf("predictions differ by up to %g", floats.Distance(got, want, math.Inf(1)))
 	}
 }
 
@@ -65,15 +67,20 @@ func questPunctuation(sentence string) (pieces float64) {
 }
 
 func TestTextFeaturesEqualReleasedValues(t *testing.T) {
-	english, spanish := tokenizer.New(tokenizer.Options{Language: "en", QuEst: true}), tokenizer.New(tokenizer.Options{Language: "es", QuEst: true})
+	english := tokenizer.New(tokenizer.Options{Language: "en", QuEst: true})
+	spanish := tokenizer.New(tokenizer.Options{Language: "es", QuEst: true})
 	e, _ := NewExtractor(TextOnly, nil)
-	columns := map[string]int{"SourceWords": 1, "TargetWords": 2, "SourceWordLength": 3, "TargetWordsPerType": 6, "SourcePunctuation": 16, "TargetPunctuation": 17}
+	columns := map[string]int{
+		"SourceWords": 1, "TargetWords": 2, "SourceWordLength": 3, "TargetWordsPerType": 6,
+		"SourcePunctuation": 16, "TargetPunctuation": 17,
+	}
 	matches := map[string]int{}
 	for _, part := range []string{"qe/wmt12/train", "qe/wmt12/test"} {
-		sources, targets := readReal(t, textio.ReadLines, part+".src.en"), readReal(t, textio.ReadLines, part+".mt.es")
+		sources := readReal(t, textio.ReadLines, part+".src.en")
+		targets := readReal(t, textio.ReadLines, part+".mt.es")
 		for i, released := range realRows(t, part+".bl17.tsv") {
 			compare := func(name string, value float64, column int) {
-				if math.Abs(value-released[column-1]) <= 2e-6*value {
+				if approx.Equal(value, released[column-1], 2e-6*value) {
 					matches[name]++
 				}
 			}
@@ -89,7 +96,8 @@ func TestTextFeaturesEqualReleasedValues(t *testing.T) {
 	// Of 2,254 rows. The punctuation counts differ by design, and not because of the tokens.
 	want := map[string]int{
 		"SourceWords": 2254, "TargetWords": 2249, "SourceWordLength": 2254, "TargetWordsPerType": 2250,
-		"SourcePunctuation": 1379, "TargetPunctuation": 1425, "QuEst's source count": 2254, "QuEst's target count": 2254,
+		"SourcePunctuation": 1379, "TargetPunctuation": 1425,
+		"QuEst's source count": 2254, "QuEst's target count": 2254,
 	}
 	if !maps.Equal(matches, want) {
 		t.Errorf("got %v, want %v", matches, want)

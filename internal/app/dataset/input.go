@@ -18,17 +18,18 @@ import (
 
 // An Input is the rows that a command line names.
 type Input struct {
+	Options table.Options
+	Columns []Column // of all the tables, side by side
+
 	cmd        *cli.Command
 	references *testset.Set
 
 	tablePaths            []string
 	labelPath, postEdited string
-	options               table.Options
 
-	tables  []*table.Table
-	columns []column       // of all the tables, side by side
-	labels  *table.Numbers // from labelPath
-	metric  string         // that computes the labels instead
+	tables []*table.Table
+	labels *table.Numbers // from labelPath
+	metric string         // that computes the labels instead
 }
 
 // A Row is one hypothesis. It is only valid while it is visited.
@@ -47,9 +48,9 @@ func New(cmd *cli.Command) *Input {
 	cmd.Flags.StringVar(&in.labelPath, "labels", "", "read a label for each row from `FILE`, one a line")
 	cmd.Flags.StringVar(&in.postEdited, "post-edits", "",
 		"label each record with its HTER, from 0 to 1, against the post-edits in `FILE`")
-	cmd.Flags.StringVar(&in.options.Header, "header", "",
+	cmd.Flags.StringVar(&in.Options.Header, "header", "",
 		"say `yes|no`: whether a table's first line is a header, where it has numbers")
-	cmd.Flags.StringVar(&in.options.DecimalMark, "decimal-mark", "",
+	cmd.Flags.StringVar(&in.Options.DecimalMark, "decimal-mark", "",
 		"take the `point|comma` for the decimal mark, where a file leaves 1.100 or 1,100 open")
 	in.references = testset.New(cmd)
 	cmd.Flags.Lookup("ref").Usage = "label each record with its METEOR, from 0 to 1, " +
@@ -75,22 +76,23 @@ func (in *Input) Open() (err error) {
 	if in.labelKinds() > 1 {
 		return cli.Usagef("give only one of --labels, --post-edits and --ref")
 	}
-	if !slices.Contains([]string{"", "yes", "no"}, in.options.Header) {
-		return cli.Usagef("--header must be yes or no, not %q", in.options.Header)
+	if !slices.Contains([]string{"", "yes", "no"}, in.Options.Header) {
+		return cli.Usagef("--header must be yes or no, not %q", in.Options.Header)
 	}
-	if !slices.Contains([]string{"", "point", "comma"}, in.options.DecimalMark) {
-		return cli.Usagef("--decimal-mark must be point or comma, not %q", in.options.DecimalMark)
+	if !slices.Contains([]string{"", "point", "comma"}, in.Options.DecimalMark) {
+		return cli.Usagef("--decimal-mark must be point or comma, not %q", in.Options.DecimalMark)
 	}
 	switch {
 	case flags.Changed("labels"):
-		in.labels, err = table.ReadNumbers(in.labelPath, in.options)
+		in.labels, err = table.ReadNumbers(in.labelPath, in.Options)
 	case flags.Changed("ref"):
 		in.metric = "meteor"
 		err = in.references.Open(in.metric)
 	case flags.Changed("post-edits"):
 		in.references.Role = "post-edits"
 		in.metric = "ter"
-		if err = flags.Lookup("ref").Value.Set(in.postEdited); err == nil {
+		err = flags.Lookup("ref").Value.Set(in.postEdited)
+		if err == nil {
 			err = in.references.Open(in.metric)
 		}
 	}
@@ -100,14 +102,17 @@ func (in *Input) Open() (err error) {
 	return in.readTables()
 }
 
-// hasRecords reports whether there is anything to read beside tables.
-func (in *Input) hasRecords() bool {
+// HasRecords reports whether there is anything to read beside tables.
+func (in *Input) HasRecords() bool {
 	return len(in.tables) == 0 || in.cmd.Flags.NArg() > 0 || in.metric != ""
 }
 
+// Loop returns the loop that reads the records.
+func (in *Input) Loop() *filter.Loop { return in.references.Loop() }
+
 // Each visits the rows in order. It fails unless records, tables and labels have as many.
 func (in *Input) Each(visit func(Row) error) error {
-	rows, available := 0, math.MaxInt
+	available := math.MaxInt
 	for _, t := range in.tables {
 		available = min(available, t.Len())
 	}
@@ -116,12 +121,14 @@ func (in *Input) Each(visit func(Row) error) error {
 	}
 	keyed := slices.ContainsFunc(in.joined(), func(t *table.Table) bool { return t.Keys != nil })
 	var ids []string
+	rows := 0
 	join := func(row Row) error {
 		row.Number = rows
-		if rows++; rows > available {
+		rows++
+		if rows > available {
 			return nil // but go on counting, for the message
 		}
-		if keyed && in.hasRecords() {
+		if keyed && in.HasRecords() {
 			ids = append(ids, strings.Clone(row.Record.ID.String()))
 		}
 		if in.labels != nil {
@@ -133,7 +140,7 @@ func (in *Input) Each(visit func(Row) error) error {
 	switch {
 	case in.metric != "":
 		err = in.eachMeasured(join)
-	case in.hasRecords():
+	case in.HasRecords():
 		err = in.eachRecord(join)
 	default:
 		err = in.eachTableRow(join)
@@ -171,7 +178,7 @@ func (in *Input) eachRecord(visit func(Row) error) error {
 		}
 		return nil
 	}
-	return in.references.Loop().Run(func() filter.Stage { return filter.Stage{Collect: collect} })
+	return in.Loop().Run(func() filter.Stage { return filter.Stage{Collect: collect} })
 }
 
 // eachMeasured labels the records with the metric. As in the shared tasks, HTER stops at 1.
@@ -194,7 +201,7 @@ func (in *Input) checkCounts(rows int) error {
 	}
 	const remedy = "check that they belong together, and that any header has words in it, not numbers"
 	name := "the input"
-	if !in.hasRecords() {
+	if !in.HasRecords() {
 		name = in.tables[0].File
 	} else if in.cmd.Flags.NArg() > 0 {
 		name = strings.Join(in.cmd.Inputs(), ", ")
@@ -205,8 +212,8 @@ func (in *Input) checkCounts(rows int) error {
 		}
 	}
 	if in.labels != nil && len(in.labels.Values) != rows {
-		return fmt.Errorf("%s has %d rows, but %s has %d labels; %s", name, rows, in.labelPath,
-			len(in.labels.Values), remedy)
+		return fmt.Errorf("%s has %d rows, but %s has %d labels; %s",
+			name, rows, in.labelPath, len(in.labels.Values), remedy)
 	}
 	return nil
 }

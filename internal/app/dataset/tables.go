@@ -10,15 +10,15 @@ import (
 	"github.com/shortlist-mt/shortlist/pkg/qe"
 )
 
-// A column is one of a table's.
-type column struct {
+// A Column is one of a table's.
+type Column struct {
 	qe.Column
 	table *table.Table
 	place int // in that table
 }
 
 func (in *Input) readTables() error {
-	options := in.options
+	options := in.Options
 	// Labels that start with 0 may have been headed by pandas, so they tell no count.
 	zeroFirst := in.labels != nil && in.labels.Values[0] == 0
 	if in.labels != nil && !zeroFirst {
@@ -37,43 +37,43 @@ func (in *Input) readTables() error {
 		}
 		in.tables = append(in.tables, t)
 	}
-	for k := range in.columns {
-		in.columns[k].Count = len(in.columns)
+	for k := range in.Columns {
+		in.Columns[k].Count = len(in.Columns)
 	}
 	return nil
 }
 
 func (in *Input) addColumns(t *table.Table) error {
 	for k, name := range t.Names {
-		next := column{qe.Column{Name: name, Index: len(in.columns), Table: true}, t, k}
-		taken := slices.ContainsFunc(in.columns, func(c column) bool { return c.Name == name })
-		if taken && name != "" && !next.isKey() {
+		next := Column{qe.Column{Name: name, Index: len(in.Columns), Table: true}, t, k}
+		taken := slices.ContainsFunc(in.Columns, func(c Column) bool { return c.Name == name })
+		if taken && name != "" && !next.IsKey() {
 			return fmt.Errorf("%s: two columns are called %.40q; give each a name of its own", t.File, name)
 		}
-		in.columns = append(in.columns, next)
+		in.Columns = append(in.Columns, next)
 	}
 	return nil
 }
 
-func (c column) isKey() bool { return c.place == 0 && c.table.HasKeyColumn() }
+// IsKey reports whether the column identifies the rows, and so is no feature.
+func (c Column) IsKey() bool { return c.place == 0 && c.table.HasKeyColumn() }
 
-// valuesOf reads some of the columns. The others may hold anything.
-func valuesOf(columns []column) ([][]float64, error) {
-	values := make([][]float64, len(columns))
-	for k, c := range columns {
-		var err error
-		if values[k], err = c.table.Column(c.place); err != nil {
-			return nil, err
-		}
-	}
-	return values, nil
-}
+// Values reads the column, with NaN for a missing cell. Columns that are not read may hold anything.
+func (c Column) Values() ([]float64, error) { return c.table.Column(c.place) }
 
-func (in *Input) warnOfGaps(columns []column, values [][]float64) {
+// File returns the name of the column's table.
+func (c Column) File() string { return c.table.File }
+
+// Label returns what messages call the column within its table.
+func (c Column) Label() string { return c.table.Label(c.place) }
+
+// WarnOfGaps warns once if the values that were read from these columns have gaps.
+func (in *Input) WarnOfGaps(columns []Column, values [][]float64) {
 	all := slices.Concat(values...)
 	gaps := len(all) - len(slices.DeleteFunc(all, math.IsNaN))
 	for k, c := range columns {
-		if row := slices.IndexFunc(values[k], math.IsNaN); row >= 0 {
+		row := slices.IndexFunc(values[k], math.IsNaN)
+		if row >= 0 {
 			in.cmd.Warnf("%s:%d: column %d is missing a value; "+
 				"this and all such cells, %d in all, get their column's mean in the training data",
 				c.table.File, c.table.Line(row), c.place+1, gaps)
@@ -97,7 +97,8 @@ func (in *Input) checkKeys(ids []string) error {
 		if t.Keys == nil {
 			continue
 		}
-		if row := misjoined(keys, t.Keys); row >= 0 {
+		row := misjoined(keys, t.Keys)
+		if row >= 0 {
 			return fmt.Errorf("%s:%d: the row is that of %.40q, but %s has %.40q in its place; "+
 				"put both in one order or, to join them as they stand, cut the first column out",
 				t.File, t.Line(row), t.Keys[row], name, keys[row])

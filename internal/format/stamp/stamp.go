@@ -3,8 +3,8 @@ package stamp
 
 import (
 	"encoding/json"
-	"slices"
 
+	"github.com/shortlist-mt/shortlist/internal/text/jsontext"
 	"github.com/shortlist-mt/shortlist/pkg/record"
 )
 
@@ -17,25 +17,32 @@ type Stamp struct {
 	TextInCorpus   bool   `json:"text_in_corpus,omitempty"`
 }
 
-func find(r *record.Record) int {
-	return slices.IndexFunc(r.Other, func(f record.Field) bool { return f.Name == field })
-}
-
 // Of returns a record's stamp, which is empty if the field is absent or of another shape.
-func Of(r *record.Record) Stamp {
-	var s Stamp
-	if i := find(r); i < 0 || json.Unmarshal([]byte(r.Other[i].JSON), &s) != nil {
+// The parser is scratch space.
+func Of(r *record.Record, parser *jsontext.Parser) Stamp {
+	f := r.OtherField(field)
+	if f == nil {
+		return Stamp{}
+	}
+	v := parser.Parse(f.JSON)
+	s := Stamp{
+		Resources:      v.Field("resources").Text(),
+		SourceInCorpus: v.Field("source_in_corpus").Bool(),
+		TextInCorpus:   v.Field("text_in_corpus").Bool(),
+	}
+	if parser.Err() != nil {
 		return Stamp{}
 	}
 	return s
 }
 
-// Put stamps a record, unless the field is there and holds something else.
-func (s Stamp) Put(r *record.Record) {
+// Put stamps a record, unless the field is there and holds something else. The parser is scratch space.
+func (s Stamp) Put(r *record.Record, parser *jsontext.Parser) {
 	text, _ := json.Marshal(s) // strings and booleans cannot fail
-	if i := find(r); i < 0 {
+	f := r.OtherField(field)
+	if f == nil {
 		r.Other = append(r.Other, record.Field{Name: field, JSON: string(text)})
-	} else if Of(r).Resources != "" {
-		r.Other[i].JSON = string(text)
+	} else if Of(r, parser).Resources != "" {
+		f.JSON = string(text)
 	}
 }

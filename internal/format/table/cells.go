@@ -54,15 +54,15 @@ func plain(cell string, decimal mark) string {
 	return strings.Replace(cell, "−", "-", 1)
 }
 
-// isTwofold reports whether a cell, such as 1.100, is one number with a decimal point and another with a decimal comma.
-func isTwofold(cell string) bool {
+// isAmbiguous reports whether a cell, such as 1.100, is another number with each decimal mark.
+func isAmbiguous(cell string) bool {
 	at := strings.IndexAny(cell, ".,")
 	return at >= 0 && at == len(cell)-4 && (groupedByPoints.MatchString(cell) || groupedByCommas.MatchString(cell))
 }
 
 // markOf returns the only decimal mark with which the cell is a number, or else 0.
 func markOf(cell string) mark {
-	if !strings.ContainsAny(cell, ".,") || isTwofold(cell) {
+	if !strings.ContainsAny(cell, ".,") || isAmbiguous(cell) {
 		return 0
 	}
 	for _, decimal := range []mark{point, comma} {
@@ -92,14 +92,15 @@ func (t *Table) decimalMark(k int) (mark, error) {
 	// A column with three decimals throughout was printed so.
 	hasWhole := slices.ContainsFunc(t.rows, func(l line) bool { return isWhole(l.cells[k]) })
 	for _, l := range t.rows {
-		if cell := l.cells[k]; isTwofold(cell) && (hasWhole || strings.Contains(cell, ",")) {
-			return 0, t.twofoldError(l, k)
+		cell := l.cells[k]
+		if isAmbiguous(cell) && (hasWhole || strings.Contains(cell, ",")) {
+			return 0, t.ambiguityError(l, k)
 		}
 	}
 	return point, nil
 }
 
-func (t *Table) twofoldError(l line, k int) error {
+func (t *Table) ambiguityError(l line, k int) error {
 	reading := func(decimal mark) float64 {
 		value, _ := strconv.ParseFloat(plain(l.cells[k], decimal), 64)
 		return value
@@ -138,9 +139,5 @@ func (t *Table) remedyForText(l line) string {
 }
 
 func (t *Table) cellErrorf(l line, k int, format string, args ...any) error {
-	column := fmt.Sprint("column ", k+1)
-	if t.Names[k] != "" {
-		column += fmt.Sprintf(" (%.40s)", t.Names[k])
-	}
-	return textio.LineErrorf(t.File, l.number, "%s: %w", column, fmt.Errorf(format, args...))
+	return textio.LineErrorf(t.File, l.number, "%s: %w", t.Label(k), fmt.Errorf(format, args...))
 }

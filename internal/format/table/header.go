@@ -41,7 +41,8 @@ func (t *Table) takeHeader(lines []line) ([]line, error) {
 	}
 	if headings[0] == "" {
 		// R and pandas put the rows' names or numbers under an empty heading.
-		t.Names, t.rowNames = t.Names[1:], true
+		t.Names = t.Names[1:]
+		t.rowNames = true
 	}
 	return lines[1:], nil
 }

@@ -78,7 +78,8 @@ func (t *Table) nextNumbers(texts []string, start int) ([]record.Number, error) 
 			"cut out the right one or, if those are decimal commas, write points", len(t.Names))
 	}
 	numbers, err := t.numbers(0)
-	if i := slices.IndexFunc(numbers, func(n record.Number) bool { return !n.IsSet() }); i >= 0 {
+	i := slices.IndexFunc(numbers, func(n record.Number) bool { return !n.IsSet() })
+	if i >= 0 {
 		return nil, textio.LineErrorf(t.File, t.Line(i),
 			"%q is not a finite number; fill it in, or remove this line and what it belongs to", t.rows[i].cells[0])
 	}
@@ -99,9 +100,10 @@ var reports = []struct {
 
 func (t *Table) refuseReports(texts []string, start int) error {
 	for _, report := range reports {
-		if i := slices.IndexFunc(texts[:min(len(texts), 20)], report.line.MatchString); i >= 0 {
-			return textio.LineErrorf(t.File, start+i, "this is the output of %s; pass it through: %s", report.tool,
-				report.recipe)
+		i := slices.IndexFunc(texts[:min(len(texts), 20)], report.line.MatchString)
+		if i >= 0 {
+			return textio.LineErrorf(t.File, start+i, "this is the output of %s; pass it through: %s",
+				report.tool, report.recipe)
 		}
 	}
 	return nil

@@ -86,7 +86,8 @@ func (t *Table) cut(text string, width int) ([]string, error) {
 	plain := t.separator == ' ' || t.separator == '\t' && (width == 0 || len(cells) <= width)
 	if !plain && strings.Contains(text, `"`) {
 		var err error
-		if cells, err = cutQuoted(text, t.separator); err != nil {
+		cells, err = cutQuoted(text, t.separator)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -103,7 +104,9 @@ func (t *Table) cut(text string, width int) ([]string, error) {
 func cutQuoted(text string, separator rune) ([]string, error) {
 	read := func(lazy bool) ([]string, error) {
 		reader := csv.NewReader(strings.NewReader(strings.TrimRight(text, " ")))
-		reader.Comma, reader.TrimLeadingSpace, reader.LazyQuotes = separator, separator != '\t', lazy
+		reader.Comma = separator
+		reader.TrimLeadingSpace = separator != '\t'
+		reader.LazyQuotes = lazy
 		return reader.Read()
 	}
 	cells, err := read(false)

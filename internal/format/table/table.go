@@ -2,6 +2,7 @@
 package table
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -56,6 +57,14 @@ func (t *Table) Len() int { return len(t.rows) }
 // Line returns the number of the line that row i was read from.
 func (t *Table) Line(i int) int { return t.rows[i].number }
 
+// Label returns what messages call column k.
+func (t *Table) Label(k int) string {
+	if t.Names[k] == "" {
+		return fmt.Sprint("column ", k+1)
+	}
+	return fmt.Sprintf("column %d (%.40s)", k+1, t.Names[k])
+}
+
 // Column returns the numbers of column k, with NaN for a missing cell.
 func (t *Table) Column(k int) ([]float64, error) {
 	numbers, err := t.numbers(k)
@@ -98,7 +107,8 @@ func (t *Table) nextRows(texts []string, start int) error {
 
 // setRows takes lines that align has passed.
 func (t *Table) setRows(lines []line) {
-	t.rows, t.Keys = lines, nil
+	t.rows = lines
+	t.Keys = nil
 	keyed := t.rowNames || t.HasKeyColumn()
 	for i := range lines {
 		if keyed {

@@ -57,23 +57,26 @@ func (f Format) Split(data []byte) ([][]byte, error) {
 	if len(rest) < 8+crc32.Size {
 		return nil, f.Damaged("it is cut off")
 	}
-	version, latest := binary.LittleEndian.Uint64(rest), len(f.Sections)
+	version := binary.LittleEndian.Uint64(rest)
+	latest := len(f.Sections)
 	if version == 0 || version > uint64(latest) {
 		return nil, fmt.Errorf("the file is in format %d, and this program reads up to format %d; "+
-			"use a newer Shortlist",
-			version, latest)
+			"use a newer Shortlist", version, latest)
 	}
 	end := len(data) - crc32.Size
 	if crc32.Checksum(data[:end], castagnoli) != binary.LittleEndian.Uint32(data[end:]) {
 		return nil, f.Damaged("it is cut off, or its checksum is wrong")
 	}
 	var sections [][]byte
-	for rest = rest[8 : len(rest)-crc32.Size]; len(rest) >= 8; {
+	rest = rest[8 : len(rest)-crc32.Size]
+	for len(rest) >= 8 {
 		size := binary.LittleEndian.Uint64(rest)
-		if rest = rest[8:]; size > uint64(len(rest)&^7) {
+		rest = rest[8:]
+		if size > uint64(len(rest)&^7) {
 			return nil, f.Damaged("a section runs past its end")
 		}
-		sections, rest = append(sections, rest[:size]), rest[(size+7)&^7:]
+		sections = append(sections, rest[:size])
+		rest = rest[(size+7)&^7:]
 	}
 	if len(sections) != f.Sections[version-1] {
 		return nil, f.Damaged("it has the wrong number of sections")

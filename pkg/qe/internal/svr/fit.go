@@ -3,8 +3,6 @@ package svr
 import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
-
-	"github.com/shortlist-mt/shortlist/internal/compute/parallel"
 )
 
 // The tolerances, in standard deviations of the labels.
@@ -19,6 +17,11 @@ const nearEnough = 1e-3
 // Settings are those of one fit. Cost and Epsilon are in the labels' unit.
 type Settings struct {
 	Cost, Gamma, Epsilon float64
+}
+
+// Grid returns the grid that has these settings alone.
+func (s Settings) Grid() Grid {
+	return Grid{Costs: []float64{s.Cost}, Gammas: []float64{s.Gamma}, Epsilons: []float64{s.Epsilon}}
 }
 
 // A Problem is what every fit to one training set has in common.
@@ -61,26 +64,17 @@ func (p Problem) Fit(points *Points, settings Settings) (f *Function, converged 
 	var vectors []float64
 	if settings.Gamma == Linear {
 		// Linear kernels add up to one.
-		vectors, f.Weights = make([]float64, points.Width()), []float64{1}
+		vectors = make([]float64, points.Width())
+		f.Weights = []float64{1}
 	}
 	for i, weight := range s.weights {
 		if settings.Gamma == Linear {
 			floats.AddScaled(vectors, weight, points.At(i))
 		} else if weight != 0 {
-			vectors, f.Weights = append(vectors, points.At(i)...), append(f.Weights, weight)
+			vectors = append(vectors, points.At(i)...)
+			f.Weights = append(f.Weights, weight)
 		}
 	}
 	f.Vectors = NewPoints(vectors, points.Width())
 	return f, converged
-}
-
-// fill computes as many rows as fit, on every core. A solver would ask for most of them, one at a time.
-func (c *cache) fill() {
-	threads := parallel.Threads()
-	parallel.For(threads, func(first int) {
-		scratch := make([]float64, len(c.rows))
-		for i := first; i < min(len(c.rows), c.capacity); i += threads {
-			c.row(i, scratch)
-		}
-	})
 }

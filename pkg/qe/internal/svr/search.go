@@ -53,11 +53,13 @@ func (p Problem) Search(folds []Fold, grid Grid, advance func()) []Trial {
 		for _, epsilon := range grid.Epsilons {
 			var group []*path
 			for i := range folds {
-				k, next := kernel{folds[i].Points, gamma}, &path{fold: &folds[i], epsilon: epsilon}
+				k := kernel{folds[i].Points, gamma}
 				if users[k] == nil {
 					kernels = append(kernels, k)
 				}
-				users[k], group = append(users[k], next), append(group, next)
+				next := &path{fold: &folds[i], epsilon: epsilon}
+				users[k] = append(users[k], next)
+				group = append(group, next)
 			}
 			groups = append(groups, group)
 		}
@@ -72,7 +74,8 @@ func (p Problem) Search(folds []Fold, grid Grid, advance func()) []Trial {
 			c := newCache(k.points, k.gamma, p.CacheBytes/len(wave))
 			c.fill()
 			for _, user := range users[k] {
-				user.cache, paths = c, append(paths, user)
+				user.cache = c
+				paths = append(paths, user)
 			}
 		}
 		parallel.For(len(paths), func(i int) { p.follow(paths[i], costs, advance) })

@@ -104,10 +104,12 @@ func extremes(active []variable) (rising int, highest, lowest float64) {
 	highest, lowest = math.Inf(-1), math.Inf(1)
 	for k := range active {
 		v := &active[k]
-		if rate := v.residual + v.up; rate > highest {
+		rate := v.residual + v.up
+		if rate > highest {
 			rising, highest = k, rate
 		}
-		if rate := v.residual + v.down; rate < lowest {
+		rate = v.residual + v.down
+		if rate < lowest {
 			lowest = rate
 		}
 	}
@@ -124,7 +126,8 @@ func (s *solver) descend(tolerance float64) (steps int) {
 		s.shrink(highest, lowest)
 		rising, _, _ := extremes(s.active)
 		for range shrinkInterval {
-			if rising = s.step(rising); rising < 0 {
+			rising = s.step(rising)
+			if rising < 0 {
 				break
 			}
 		}
@@ -178,7 +181,9 @@ func move(weight, change, limit float64) float64 {
 
 // partner returns the variable with which a gains most, and the best amount to move.
 func (s *solver) partner(a *variable, row []float32) (best *variable, amount float64) {
-	rate, diagonal, active := a.residual+a.up, a.diagonal+leastCurvature, s.active
+	rate := a.residual + a.up
+	diagonal := a.diagonal + leastCurvature
+	active := s.active
 	bestGain := 0.0
 	for k := range active {
 		v := &active[k]
@@ -187,7 +192,8 @@ func (s *solver) partner(a *variable, row []float32) (best *variable, amount flo
 		// The gain is slope²/curvature if slope > 0. One test for both is rarely true, so the processor predicts it.
 		if slope*math.Abs(slope) > bestGain*curvature {
 			curvature = max(curvature, leastCurvature)
-			best, amount, bestGain = v, slope/curvature, slope*slope/curvature
+			best, amount = v, slope/curvature
+			bestGain = slope * slope / curvature
 		}
 	}
 	return best, amount
@@ -195,11 +201,13 @@ func (s *solver) partner(a *variable, row []float32) (best *variable, amount flo
 
 // update corrects the residuals after a step, and returns the next variable to rise.
 func update(active []variable, amount float64, risen, dropped []float32) (rising int) {
-	highest, dropped := math.Inf(-1), dropped[:len(risen)]
+	highest := math.Inf(-1)
+	dropped = dropped[:len(risen)] // one bounds check then serves both
 	for k := range active {
 		v := &active[k]
 		v.residual -= amount * (float64(risen[v.index]) - float64(dropped[v.index]))
-		if rate := v.residual + v.up; rate > highest {
+		rate := v.residual + v.up
+		if rate > highest {
 			rising, highest = k, rate
 		}
 	}
@@ -227,7 +235,8 @@ func (s *solver) intercept(highest, lowest float64) float64 {
 	sum, count := 0.0, 0
 	for _, v := range s.active {
 		if v.weight != 0 && math.Abs(v.weight) < s.cost {
-			sum, count = sum+v.residual+v.up, count+1
+			sum = sum + v.residual + v.up
+			count++
 		}
 	}
 	if count == 0 {
@@ -240,7 +249,8 @@ func (s *solver) intercept(highest, lowest float64) float64 {
 func (s *solver) dualityGap(intercept float64) float64 {
 	var primal, gap float64
 	for _, i := range s.training {
-		weight, miss := s.weights[i], s.residuals[i]-intercept
+		weight := s.weights[i]
+		miss := s.residuals[i] - intercept
 		loss := s.cost * max(0, math.Abs(miss)-s.epsilon)
 		primal += weight*(s.labels[i]-s.residuals[i])/2 + loss
 		gap += loss - weight*miss + s.epsilon*math.Abs(weight)

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/shortlist-mt/shortlist/internal/test/approx"
 )
 
 // noisy returns points, the last two of them equal, with labels that depend on two coordinates.
@@ -26,7 +28,8 @@ func noisy(n int, seed uint64) (*Points, Problem) {
 
 // At the optimum, and only there, the primal objective equals the dual.
 func TestDualityGapCloses(t *testing.T) {
-	for seed, settings := range []Settings{{1, 0.3, 0.1}, {100, 2, 0}, {0.01, 0.01, 0.5}, {1, Linear, 0.1}, {1, 0.3, 50}} {
+	tried := []Settings{{1, 0.3, 0.1}, {100, 2, 0}, {0.01, 0.01, 0.5}, {1, Linear, 0.1}, {1, 0.3, 50}}
+	for seed, settings := range tried {
 		points, p := noisy(120, uint64(seed))
 		all := make([]int, points.Len())
 		for i := range all {
@@ -45,14 +48,15 @@ func TestDualityGapCloses(t *testing.T) {
 				if settings.Gamma == Linear {
 					sum += other * floats.Dot(points.At(i), points.At(j))
 				} else {
-					sum += other * math.Exp(-settings.Gamma*math.Pow(floats.Distance(points.At(i), points.At(j), 2), 2))
+					distance := floats.Distance(points.At(i), points.At(j), 2)
+					sum += other * math.Exp(-settings.Gamma*distance*distance)
 				}
 			}
 			primal += weight*sum/2 + settings.Cost*max(0, math.Abs(p.Labels[i]-sum-intercept)-settings.Epsilon)
 			dual += -weight*sum/2 + weight*p.Labels[i] - settings.Epsilon*math.Abs(weight)
 		}
-		feasible := math.Abs(floats.Sum(s.weights)) < 1e-9 && floats.Norm(s.weights, math.Inf(1)) <= settings.Cost
-		if !converged || !feasible || math.Abs(primal-dual) > 1e-4*primal {
+		feasible := approx.Equal(floats.Sum(s.weights), 0, 1e-9) && floats.Norm(s.weights, math.Inf(1)) <= settings.Cost
+		if !converged || !feasible || !approx.Equal(dual, primal, 1e-4*primal) {
 			t.Errorf("%+v: converged %v, feasible %v, primal %g, dual %g", settings, converged, feasible, primal, dual)
 		}
 	}
@@ -75,7 +79,8 @@ func thirds(points *Points) []Fold {
 // The shared matrices and warm starts must give what separate fits do.
 func TestSearchEqualsSeparateFits(t *testing.T) {
 	points, p := noisy(90, 1)
-	folds, grid := thirds(points), Grid{Costs: []float64{4, 0.5}, Gammas: []float64{Linear, 0.5}, Epsilons: []float64{0.05, 0.3}}
+	folds := thirds(points)
+	grid := Grid{Costs: []float64{4, 0.5}, Gammas: []float64{Linear, 0.5}, Epsilons: []float64{0.05, 0.3}}
 	trials := p.Search(folds, grid, func() {})
 	if len(trials) != grid.Size() {
 		t.Fatalf("%d trials", len(trials))
@@ -85,14 +90,15 @@ func TestSearchEqualsSeparateFits(t *testing.T) {
 		for _, fold := range folds {
 			var data, labels []float64
 			for _, i := range fold.Training {
-				data, labels = append(data, points.At(i)...), append(labels, p.Labels[i])
+				data = append(data, points.At(i)...)
+				labels = append(labels, p.Labels[i])
 			}
 			f, _ := Problem{Labels: labels}.Fit(NewPoints(data, 3), trial.Settings)
 			for _, i := range fold.HeldOut {
 				want += math.Abs(f.Value(points.At(i))-p.Labels[i]) / 90
 			}
 		}
-		if math.Abs(trial.MAE-want) > 1e-3 {
+		if !approx.Equal(trial.MAE, want, 1e-3) {
 			t.Errorf("%+v, want MAE %g", trial, want)
 		}
 	}
@@ -112,10 +118,12 @@ func TestSearchIgnoresThreadsAndCacheSize(t *testing.T) {
 
 func TestCacheKeepsToItsSize(t *testing.T) {
 	points, _ := noisy(50, 3)
-	c, scratch, held := newCache(points, 1, 10*50*4), make([]float64, 50), 0
+	c := newCache(points, 1, 10*50*4)
+	scratch := make([]float64, 50)
 	for i := range 50 {
 		c.row(i, scratch)
 	}
+	held := 0
 	for i := range c.rows {
 		if c.rows[i].Load() != nil {
 			held++

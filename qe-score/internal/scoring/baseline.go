@@ -1,4 +1,4 @@
-package dataset
+package scoring
 
 import (
 	"fmt"
@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/shortlist-mt/shortlist/internal/app/dataset"
 	"github.com/shortlist-mt/shortlist/internal/format/table"
 	"github.com/shortlist-mt/shortlist/internal/text/casing"
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
@@ -35,14 +36,14 @@ func lettersOf(text string) string {
 }
 
 // ReadBaseline reads one number a line, or the named feature of records.
-func (in *Input) ReadBaseline(path, feature string) (*Baseline, error) {
+func ReadBaseline(path, feature string, options table.Options) (*Baseline, error) {
 	lines, err := textio.ReadLines(path)
 	if err != nil {
 		return nil, err
 	}
 	b := &Baseline{File: textio.Name(path)}
 	if !slices.ContainsFunc(lines, func(line string) bool { return strings.HasPrefix(line, "{") }) {
-		numbers, err := table.ParseNumbers(path, lines, in.options)
+		numbers, err := table.ParseNumbers(path, lines, options)
 		b.Predictions = numbers.Values
 		return b, err
 	}
@@ -66,13 +67,14 @@ func (in *Input) ReadBaseline(path, feature string) (*Baseline, error) {
 	return b, nil
 }
 
-// Check returns an error if the baseline has another hypothesis in the row's place.
+// check returns an error if the baseline has another hypothesis in the row's place.
 // The records that stand for a table's rows have no text, and match any.
-func (b *Baseline) Check(row Row) error {
+func (b *Baseline) check(row dataset.Row) error {
 	if row.Number >= len(b.hypotheses) {
 		return nil
 	}
-	theirs, letters := b.hypotheses[row.Number], lettersOf(row.Record.Text)
+	theirs := b.hypotheses[row.Number]
+	letters := lettersOf(row.Record.Text)
 	if letters == "" || theirs.letters == "" || letters == theirs.letters && theirs.id == row.Record.ID {
 		return nil
 	}

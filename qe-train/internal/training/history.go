@@ -1,60 +1,20 @@
-package dataset
+package training
 
 import (
 	"cmp"
 	"fmt"
 
+	"github.com/shortlist-mt/shortlist/internal/app/dataset"
 	"github.com/shortlist-mt/shortlist/internal/format/stamp"
-	"github.com/shortlist-mt/shortlist/internal/text/signs"
+	"github.com/shortlist-mt/shortlist/internal/text/jsontext"
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
 	"github.com/shortlist-mt/shortlist/pkg/qe"
-	"github.com/shortlist-mt/shortlist/pkg/record"
 )
-
-// A sample is the first sentences of the input, one for each list.
-type sample struct{ sources, targets signs.Sample }
-
-func (s *sample) add(r *record.Record) {
-	s.sources.Add(r.Source)
-	s.targets.Add(r.Text)
-}
-
-func formOf(s signs.Sample) string {
-	const fewest = 3 // one sentence may well end in an abbreviation
-	switch {
-	case len(s) >= fewest && s.Tokenised():
-		return "tokenised"
-	case len(s) >= fewest && s.Raw():
-		return "untokenised"
-	}
-	return ""
-}
-
-// check returns an error if the sample is not tokenised like a model's training records.
-func (s *sample) check(trained qe.Origin) error {
-	check := func(name, form, wanted string) error {
-		if form == "" || wanted == "" || form == wanted {
-			return nil
-		}
-		return fmt.Errorf("the %s are %s, but the model was trained on %s ones; "+
-			"use tokenize for both or for neither, or give --allow-unlike", name, form, wanted)
-	}
-	return cmp.Or(check("sources", formOf(s.sources), trained.Source),
-		check("translations", formOf(s.targets), trained.Target))
-}
-
-// checkResources returns an error if a record's features come from other resources than a model's.
-func checkResources(r *record.Record, trained qe.Origin) error {
-	if own := stamp.Of(r).Resources; own != "" && trained.Resources != "" && own != trained.Resources {
-		return fmt.Errorf("the model was trained with other resources (%s) than made these features (%.40s); "+
-			"name those with qe-features --resources, or give --allow-unlike", trained.Resources, own)
-	}
-	return nil
-}
 
 // A history is what the training records tell of how their features were made.
 type history struct {
-	sample
+	sample           dataset.Sample
+	parser           jsontext.Parser
 	rows             int
 	resources, other string // the first ID, and another if there is one
 	source, target   overlap
@@ -71,12 +31,12 @@ func (o *overlap) add(sentence string) {
 	}
 }
 
-func (h *history) add(row Row) {
+func (h *history) add(row dataset.Row) {
 	h.rows++
 	if row.StartList {
-		h.sample.add(row.Record)
+		h.sample.Add(row.Record)
 	}
-	s := stamp.Of(row.Record)
+	s := stamp.Of(row.Record, &h.parser)
 	h.resources = cmp.Or(h.resources, s.Resources)
 	if s.Resources != "" && s.Resources != h.resources {
 		h.other = s.Resources
@@ -90,7 +50,7 @@ func (h *history) add(row Row) {
 }
 
 func (h *history) origin() qe.Origin {
-	origin := qe.Origin{Source: formOf(h.sources), Target: formOf(h.targets)}
+	origin := h.sample.Origin()
 	if h.other == "" {
 		origin.Resources = h.resources
 	}

@@ -1,4 +1,4 @@
-package main
+package scoring
 
 import (
 	"cmp"
@@ -11,12 +11,13 @@ import (
 	"github.com/shortlist-mt/shortlist/pkg/qe"
 )
 
-// evaluate measures the predictions, and compares them with the baseline's if there is one.
-func evaluate(cmd *cli.Command, predictor *dataset.Predictor, baseline *dataset.Baseline) error {
+// Evaluate measures the predictions, and compares them with the baseline's if there is one.
+func (p *Predictor) Evaluate(cmd *cli.Command, baseline *Baseline) error {
 	var predictions, labels []float64
-	err := predictor.Each(func(row dataset.Row, prediction float64) error {
-		predictions, labels = append(predictions, rounded(prediction).Float()), append(labels, row.Label)
-		return baseline.Check(row)
+	err := p.each(func(row dataset.Row, prediction float64) error {
+		predictions = append(predictions, rounded(prediction).Float())
+		labels = append(labels, row.Label)
+		return baseline.check(row)
 	})
 	if err != nil {
 		return err
@@ -24,7 +25,8 @@ func evaluate(cmd *cli.Command, predictor *dataset.Predictor, baseline *dataset.
 	accuracy := qe.Evaluate(predictions, labels)
 	row := cli.Row{figure("mae", accuracy.MAE), figure("rmse", accuracy.RMSE), figure("pearson", accuracy.Pearson)}
 	worst := accuracy.RMSE
-	if theirs := baseline.Predictions; theirs != nil {
+	theirs := baseline.Predictions
+	if theirs != nil {
 		if len(theirs) != len(labels) {
 			return fmt.Errorf("%s has %d predictions, but there are %d labels; check that the files belong together",
 				baseline.File, len(theirs), len(labels))
@@ -47,8 +49,8 @@ func figure(name string, value float64) cli.Field {
 	return cli.Field{Name: name, Value: value, Text: fmt.Sprintf("%.4f", value)}
 }
 
-// describeModel prints the settings, then a row for each column: by rank, if there was a selection.
-func describeModel(cmd *cli.Command, model *qe.Model) error {
+// Describe prints the settings, then a row for each column: by rank, if there was a selection.
+func Describe(cmd *cli.Command, model *qe.Model) error {
 	t, columns := model.Training(), model.Columns()
 	settings := cli.Row{}.With("columns", len(columns)).With("rows", t.Rows)
 	settings = append(settings, figure("cost", t.Cost), figure("gamma", t.Gamma), figure("epsilon", t.Epsilon))

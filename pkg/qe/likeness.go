@@ -10,6 +10,7 @@ import (
 
 	"github.com/shortlist-mt/shortlist/internal/text/casing"
 	"github.com/shortlist-mt/shortlist/internal/text/signs"
+	"github.com/shortlist-mt/shortlist/internal/text/textio"
 	"github.com/shortlist-mt/shortlist/pkg/lm"
 	"github.com/shortlist-mt/shortlist/pkg/ngram"
 )
@@ -61,6 +62,18 @@ func (r *Resources) CheckText(sources, targets []string) error {
 	return checkSide("translations", targets, r.targetModel)
 }
 
+// CheckTags returns an error if the tags of some translations are not of the set that the resources have a model of.
+func (r *Resources) CheckTags(lines []string) error {
+	if r.tagModel == nil || len(lines) < signs.Many {
+		return nil
+	}
+	if 2*unknownWords(r.tagModel, lines) > textio.CountWords(strings.Join(lines, " ")) {
+		return errors.New("most of the translations' tags are unknown to the resources; " +
+			"tag them with the model that made the tags for qe-prepare --target-tags")
+	}
+	return nil
+}
+
 func checkSide(name string, sample signs.Sample, model *ngram.Model) error {
 	sign := sample.UnknownTo(func(word string) bool { return unknownWords(model, []string{word}) == 0 })
 	switch {
@@ -69,8 +82,8 @@ func checkSide(name string, sample signs.Sample, model *ngram.Model) error {
 	case sign.Name == signs.Attached.Name:
 		return fmt.Errorf("the %s are untokenised, and the resources' corpus was not; pass them through tokenize", name)
 	}
-	return fmt.Errorf("the %s have %s, and the resources' corpus had none; pass them through %s", name, sign.Name,
-		sign.Remedy)
+	return fmt.Errorf("the %s have %s, and the resources' corpus had none; pass them through %s",
+		name, sign.Name, sign.Remedy)
 }
 
 func unknownWords(model *ngram.Model, sentences []string) int {

@@ -1,0 +1,96 @@
+package extraction
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/shortlist-mt/shortlist/internal/app/filter"
+	"github.com/shortlist-mt/shortlist/internal/format/stamp"
+	"github.com/shortlist-mt/shortlist/internal/text/jsontext"
+	"github.com/shortlist-mt/shortlist/pkg/qe"
+	"github.com/shortlist-mt/shortlist/pkg/record"
+)
+
+// A worker has the scratch space of one goroutine.
+type worker struct {
+	*job
+	extractors map[qe.FeatureSet]*extractor
+	values     []float64
+	parser     jsontext.Parser
+}
+
+type extractor struct {
+	*qe.Extractor
+	names []string
+}
+
+func (w *worker) extractor(set qe.FeatureSet) (*extractor, error) {
+	if w.extractors[set] == nil {
+		e, err := qe.NewExtractor(set, w.resources)
+		if err != nil {
+			return nil, err
+		}
+		w.extractors[set] = &extractor{e, e.Names()}
+	}
+	return w.extractors[set], nil
+}
+
+func (w *worker) extract(b *filter.Batch) error {
+	for i := range b.Records {
+		r := &b.Records[i]
+		set := w.setFor(r)
+		e, err := w.extractor(set)
+		if err != nil {
+			return err
+		}
+		pair, err := w.pairOf(r, set)
+		if err == nil {
+			w.values, err = e.Append(w.values[:0], pair)
+		}
+		if err == nil {
+			b.Out, err = w.appendOutput(b.Out, r, e.names)
+		}
+		if err != nil {
+			return b.Errorf(i, "%w", err)
+		}
+	}
+	return nil
+}
+
+func (w *worker) pairOf(r *record.Record, set qe.FeatureSet) (pair qe.Pair, err error) {
+	if !r.HasSource {
+		return pair, errors.New("the record has no source; add it with nbest-read --source")
+	}
+	pair = qe.Pair{Source: r.Source, Target: r.Text}
+	if set == qe.All {
+		err = w.tag(&pair, r)
+	}
+	return pair, err
+}
+
+func (w *worker) appendOutput(out []byte, r *record.Record, names []string) ([]byte, error) {
+	if w.Table {
+		for _, value := range w.values {
+			out = append(rounded(value).Append(out), '\t')
+		}
+		return append(out[:len(out)-1], '\n'), nil
+	}
+	for k, name := range names {
+		r.AddFeature(name, rounded(w.values[k]))
+	}
+	if name, found := r.RepeatedFeature(); found {
+		return nil, fmt.Errorf("the feature %s is already there; "+
+			"start from records that have not been through qe-features, or use --to table", name)
+	}
+	if w.resources != nil {
+		stamp.Stamp{
+			Resources:      w.resources.ID(),
+			SourceInCorpus: w.resources.InCorpus(r.Source),
+			TextInCorpus:   w.resources.InCorpus(r.Text),
+		}.Put(r, &w.parser)
+	}
+	return r.AppendJSON(out), nil
+}
+
+func rounded(value float64) record.Number { return record.NewNumber(math.Round(value*1e6) / 1e6) }

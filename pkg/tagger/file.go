@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -18,6 +19,7 @@ const (
 	fileVersion = "1"
 
 	classesMethod = "classes"
+	linearMethod  = "linear"
 )
 
 // Write writes the model as a safetensors file.
@@ -85,6 +87,8 @@ func getModel(f *safetensors.File) (*Model, error) {
 	switch method := f.Metadata["method"]; method {
 	case classesMethod:
 		m.method, err = getWordClasses(f, len(m.tags))
+	case linearMethod:
+		m.method, err = getLinear(f, len(m.tags))
 	default:
 		err = fmt.Errorf("its method is %q", method)
 	}
@@ -105,6 +109,32 @@ func getWordClasses(f *safetensors.File, classes int) (*wordClasses, error) {
 	}
 	endings, err := getIndex(f, "endings", isClass)
 	return &wordClasses{words, endings}, err
+}
+
+func (l *linear) put(f *safetensors.File) {
+	f.Metadata["method"] = linearMethod
+	putIndex(f, "lexicon", index(l.lexicon))
+	putIndex(f, "features", l.features)
+	safetensors.Put(f, "weights", mapped.View[int32](mapped.Bytes(l.weights)))
+}
+
+func getLinear(f *safetensors.File, tags int) (*linear, error) {
+	if tags > MaxTags {
+		return nil, fmt.Errorf("it has %d tags", tags)
+	}
+	weights, _, err := safetensors.Get[int32](f, "weights", 1)
+	if err != nil {
+		return nil, err
+	}
+	words, err := getIndex(f, "lexicon", func(e uint64) bool { return entry(e).certainTag() < tags })
+	if err != nil {
+		return nil, err
+	}
+	features, err := getIndex(f, "features", func(span uint64) bool {
+		start, end := span>>32, span&math.MaxUint32
+		return start <= end && end <= uint64(len(weights))
+	})
+	return &linear{tags, lexicon(words), features, mapped.View[weight](mapped.Bytes(weights))}, err
 }
 
 func putIndex(f *safetensors.File, name string, x index) {

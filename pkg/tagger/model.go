@@ -27,5 +27,11 @@ func (m *Model) Tags() []string { return m.tags }
 // Tag appends to dst the number of a tag for each word of a sentence, seen in training or not.
 func (m *Model) Tag(dst []int, words []string) []int { return m.method.tag(dst, words) }
 
+// Induced reports whether the tags are classes from [InduceClasses], whose names mean nothing.
+func (m *Model) Induced() bool {
+	_, induced := m.method.(*wordClasses)
+	return induced
+}
+
 // Knows reports whether the word was seen in training, in any case and with or without Moses' escapes.
 func (m *Model) Knows(word string) bool { return m.method.knows(word) }

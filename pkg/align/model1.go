@@ -1,6 +1,7 @@
 package align
 
 import (
+	"math"
 	"sync/atomic"
 
 	"github.com/shortlist-mt/shortlist/internal/compute/parallel"
@@ -25,12 +26,17 @@ func trainModel1(predicted, given *side, iterations int, progress func()) [][]ca
 	for range iterations {
 		var next atomic.Int64
 		parallel.For(parallel.Threads(), func(int) {
-			e := model1Estimator{sentences: given.sentences, cells: make([]model1Cell, len(given.words))}
+			e := model1Estimator{
+				sentences: given.sentences,
+				cells:     make([]model1Cell, len(given.words)),
+				found:     make([]uint32, len(given.words)+1),
+			}
 			for word := next.Add(1) - 1; word < int64(len(rows)); word = next.Add(1) - 1 {
 				if rows[word] == nil {
-					rows[word] = e.uniformRow(occurrences[word])
+					rows[word] = e.expectFirst(occurrences[word])
+				} else {
+					e.expect(rows[word], occurrences[word])
 				}
-				e.expect(rows[word], occurrences[word])
 			}
 		})
 		normalizeCandidates(rows, len(given.words))
@@ -42,22 +48,31 @@ func trainModel1(predicted, given *side, iterations int, progress func()) [][]ca
 type model1Estimator struct {
 	sentences [][]uint32   // of the given side
 	cells     []model1Cell // by given word; all zero between rows
-	found     []candidate
+	found     []uint32     // room for every given word, and one more
 }
 
 type model1Cell struct{ probability, shares float64 }
 
-func (e *model1Estimator) uniformRow(occurrences []uint32) []candidate {
-	e.found = e.found[:0]
+// expectFirst finds a word's candidates, with the counts that they get while all probabilities are equal.
+func (e *model1Estimator) expectFirst(occurrences []uint32) []candidate {
+	cells, found := e.cells, 0
 	for _, sentence := range occurrences {
-		for _, word := range e.sentences[sentence] {
-			if e.cells[word].probability == 0 {
-				e.cells[word].probability = 1
-				e.found = append(e.found, candidate{word, 1})
+		words := e.sentences[sentence]
+		share := 1 / float64(len(words))
+		for _, word := range words {
+			e.found[found] = word
+			if math.Float64bits(cells[word].shares) == 0 { // as an integer, it needs no branch
+				found++
 			}
+			cells[word].shares += share
 		}
 	}
-	return append([]candidate{}, e.found...)
+	row := make([]candidate, found)
+	for k, word := range e.found[:found] {
+		row[k] = candidate{word, float32(cells[word].shares)}
+		cells[word] = model1Cell{}
+	}
+	return row
 }
 
 // expect replaces the row's probabilities with expected counts.
@@ -96,4 +111,58 @@ func normalizeCandidates(rows [][]candidate, givenWords int) {
 			row[k].probability = float32(float64(c.probability) / totals[c.word])
 		}
 	}
+}
+
+// leastCandidate is the probability that a pair of words needs, in either direction, to enter the table.
+const leastCandidate = 0.003
+
+// model1Table trains Model 1 in each direction, and keeps the pairs of words that are likely in either.
+func model1Table(source, target *side, iterations int, progress func()) *table {
+	forward := trainModel1(target, source, iterations, progress)
+	inverse := trainModel1(source, target, iterations, progress)
+	rows := likelyEntries(forward, inverse)
+	probabilities := make([]float32, len(target.words)) // of one source word, given each
+	for word, candidates := range inverse {
+		if word == emptyWord { // which is never predicted
+			continue
+		}
+		for _, c := range candidates {
+			probabilities[c.word] = c.probability
+			if c.word == emptyWord {
+				rows[word] = append(rows[word], entry{target: emptyWord})
+			}
+		}
+		for k, e := range rows[word] {
+			rows[word][k].probability[Inverse] = probabilities[e.target]
+		}
+	}
+	return newTable(rows)
+}
+
+// likelyEntries returns the entries of each source word, with their forward probabilities alone.
+func likelyEntries(forward, inverse [][]candidate) [][]entry {
+	likelySources := make([][]uint32, len(forward)) // by target word
+	for source, candidates := range inverse {
+		for _, c := range candidates {
+			if c.probability >= leastCandidate {
+				likelySources[c.word] = append(likelySources[c.word], uint32(source))
+			}
+		}
+	}
+	rows := make([][]entry, len(inverse))
+	likely := make([]bool, len(inverse)) // for the current target word
+	for target, candidates := range forward {
+		for _, source := range likelySources[target] {
+			likely[source] = true
+		}
+		for _, c := range candidates {
+			if c.probability >= leastCandidate || likely[c.word] || c.word == emptyWord {
+				rows[c.word] = append(rows[c.word], entry{int32(target), [2]float32{Forward: c.probability}})
+			}
+		}
+		for _, source := range likelySources[target] {
+			likely[source] = false
+		}
+	}
+	return rows
 }

@@ -12,8 +12,8 @@ import (
 
 // The defaults of Options.
 const (
-	DefaultModel1Iterations = 5
-	DefaultHMMIterations    = 5
+	DefaultModel1Iterations = 3
+	DefaultHMMIterations    = 4
 	DefaultMaxLength        = 200
 )
 
@@ -91,7 +91,7 @@ func encodePairs(sourceLines, targetLines []string, maxLength int) (source, targ
 		return nil, nil, skipped,
 			fmt.Errorf("there are %d source sentences but %d target sentences", len(sourceLines), len(targetLines))
 	}
-	var keptSource, keptTarget []string
+	keptSource, keptTarget := make([]string, 0, len(sourceLines)), make([]string, 0, len(sourceLines))
 	for k := range sourceLines {
 		sourceLength := textio.CountWords(textio.TrimMarkers(sourceLines[k]))
 		targetLength := textio.CountWords(textio.TrimMarkers(targetLines[k]))
@@ -106,7 +106,8 @@ func encodePairs(sourceLines, targetLines []string, maxLength int) (source, targ
 		}
 	}
 	if len(keptSource) == 0 {
-		return nil, nil, skipped, fmt.Errorf("there is no sentence pair with 1 to %d words on each side", maxLength)
+		return nil, nil, skipped,
+			fmt.Errorf("there is nothing to train on: each pair has a side that is empty or has over %d words", maxLength)
 	}
 	source, err = encodeSide(keptSource)
 	if err != nil {
@@ -149,38 +150,4 @@ func (s *side) occurrences() [][]uint32 {
 		}
 	}
 	return occurrences
-}
-
-// leastCandidate is the probability that a pair of words needs in one direction of Model 1 to enter the table.
-const leastCandidate = 0.005
-
-// model1Table trains Model 1 in each direction, and joins the likely entries of the two.
-func model1Table(source, target *side, iterations int, progress func()) *table {
-	rows := make([][]entry, len(source.words))
-	for word, candidates := range trainModel1(target, source, iterations, progress) {
-		for _, c := range candidates {
-			if c.probability >= leastCandidate || c.word == emptyWord {
-				rows[c.word] = append(rows[c.word], entry{int32(word), [2]float32{Forward: c.probability}})
-			}
-		}
-	}
-	places := make([]int, len(target.words)) // in the current row, from 1
-	for word, candidates := range trainModel1(source, target, iterations, progress) {
-		row := rows[word]
-		for k, e := range row {
-			places[e.target] = k + 1
-		}
-		for _, c := range candidates {
-			if place := places[c.word]; place > 0 {
-				row[place-1].probability[Inverse] = c.probability
-			} else if c.probability >= leastCandidate || c.word == emptyWord {
-				row = append(row, entry{int32(c.word), [2]float32{Forward: 0.001, Inverse: c.probability}})
-			}
-		}
-		for _, e := range row {
-			places[e.target] = 0
-		}
-		rows[word] = row
-	}
-	return newTable(rows)
 }

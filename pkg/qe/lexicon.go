@@ -6,9 +6,8 @@ import (
 	"unicode"
 
 	"github.com/shortlist-mt/shortlist/internal/text/casing"
-	"github.com/shortlist-mt/shortlist/internal/text/corpus"
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
-	"github.com/shortlist-mt/shortlist/pkg/qe/internal/model1"
+	"github.com/shortlist-mt/shortlist/pkg/align"
 	"github.com/shortlist-mt/shortlist/pkg/record"
 )
 
@@ -26,41 +25,35 @@ func (c *translationCounts) add(probability float64) {
 	}
 }
 
-// longestAligned bounds the words in a sentence for Model 1, whose work grows with their square.
-const longestAligned = 200
-
-// alignWords fills the table from the parallel corpus, with which source begins.
-func (r *Resources) alignWords(source *corpus.Corpus, targetLines []string, iterations int) error {
-	target, err := corpus.Read(lowered(targetLines), corpus.Limit{})
+// alignWords fills the table from the parallel corpus, by IBM Model 1.
+func (r *Resources) alignWords(source, target []string, iterations int) error {
+	options := align.Options{Model1Iterations: iterations, Model1Only: true}
+	model, skipped, err := align.Train(lowerCased(source), lowerCased(target), options)
+	leftOut := skipped.Empty + skipped.Long
+	if leftOut > 0 {
+		r.warnf("the lexical table leaves out %d of %d sentence pairs, for a side that is empty or has over %d words",
+			leftOut, len(source), align.DefaultMaxLength)
+	}
+	if leftOut == len(source) {
+		return nil
+	}
 	if err != nil {
 		return err
 	}
-	sources, targets := sentencesOf(source), sentencesOf(target)
-	from, to := model1.Side{Words: len(source.Vocab)}, model1.Side{Words: len(target.Vocab)}
-	// Either side has lost the blank lines at its end.
-	for i, sentence := range targets[:min(len(targets), len(sources))] {
-		// A sentence begins with a marker, which on the target side serves as the empty word.
-		if n, m := len(sources[i])-1, len(sentence)-1; min(n, m) > 0 && max(n, m) <= longestAligned {
-			from.Sentences, to.Sentences = append(from.Sentences, sources[i][1:]), append(to.Sentences, sentence)
-		}
-	}
-	if skipped := len(targets) - len(to.Sentences); skipped > 0 {
-		r.warnf("the lexical table leaves out %d of %d sentence pairs, for a side that is empty or has over %d words", skipped, len(targets), longestAligned)
-	}
-	for word, row := range model1.Train(from, to, iterations) {
-		for _, probability := range row.Probabilities {
-			r.translations[word].add(float64(probability))
+	for translation := range model.Lexicon(align.Inverse) {
+		if id, found := r.vocabulary.ID(translation.Word); found {
+			r.translations[id].add(translation.Probability)
 		}
 	}
 	return nil
 }
 
-// sentencesOf returns each sentence with its start and without its end.
-func sentencesOf(text *corpus.Corpus) (sentences [][]uint32) {
-	for words := range text.Sentences() {
-		sentences = append(sentences, append([]uint32{corpus.Start}, words...))
+func lowerCased(lines []string) []string {
+	lower := make([]string, len(lines))
+	for i, line := range lines {
+		lower[i] = casing.Lower(line)
 	}
-	return sentences
+	return lower
 }
 
 // readLexicon fills the table from lines of "source-word target-word probability".
@@ -74,12 +67,14 @@ func (r *Resources) readLexicon(path string) error {
 	var fitting [2]int // the entries whose first, and whose second, word is in the source text
 	var fields []string
 	for in.Scan() {
-		if fields = textio.AppendWords(fields[:0], in.Text()); len(fields) == 0 {
+		fields = textio.AppendWords(fields[:0], in.Text())
+		if len(fields) == 0 {
 			continue
 		}
 		number, err := record.ParseNumber(fields[len(fields)-1])
 		if len(fields) != 3 || err != nil || number.Float() < 0 || number.Float() > 1 {
-			return in.Errorf("a line of a lexical table has a source word, a target word and a probability from 0 to 1, as in Moses' lex.e2f")
+			return in.Errorf("a line of a lexical table has a source word, a target word " +
+				"and a probability from 0 to 1, as in Moses' lex.e2f")
 		}
 		entries++
 		for k := range fitting {
@@ -103,8 +98,8 @@ func (r *Resources) readLexicon(path string) error {
 		return fmt.Errorf("%s: the lexical table is empty", in.Name)
 	case fitting[1] > 2*fitting[0]:
 		return fmt.Errorf("%s: the source text has the second word of %d lines, and the first of only %d; "+
-			"give the table for the other direction, which Moses calls lex.e2f, not lex.f2e", in.Name, fitting[1],
-			fitting[0])
+			"give the table for the other direction, which Moses calls lex.e2f, not lex.f2e",
+			in.Name, fitting[1], fitting[0])
 	}
 	return nil
 }

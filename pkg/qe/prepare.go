@@ -66,7 +66,7 @@ func Prepare(c Corpus) (*Resources, error) {
 	if c.LexiconPath != "" {
 		err = r.readLexicon(c.LexiconPath)
 	} else {
-		err = r.alignWords(text, c.Target, cmp.Or(c.Iterations, 5))
+		err = r.alignWords(c.Source, c.Target, cmp.Or(c.Iterations, 5))
 	}
 	if err != nil {
 		return nil, err

@@ -40,8 +40,10 @@ func (j *Job) Evaluate(goldPath string) error {
 	if err := e.check(); err != nil {
 		return err
 	}
-	return j.Command.Summarize(cli.Row{}.With("precision", 100*e.tally.Precision()).
-		With("recall", 100*e.tally.Recall()).With("aer", 100*e.tally.ErrorRate()))
+	return j.Command.Summarize(cli.Row{}.
+		With("precision", rounded(100*e.tally.Precision())).
+		With("recall", rounded(100*e.tally.Recall())).
+		With("aer", rounded(100*e.tally.ErrorRate())))
 }
 
 type evaluation struct {

@@ -3,6 +3,8 @@ package bitext
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/shortlist-mt/shortlist/internal/app/cli"
 	"github.com/shortlist-mt/shortlist/internal/text/signs"
@@ -44,7 +46,11 @@ func readSide(cmd *cli.Command, path string) (side, error) {
 		return side{}, err
 	}
 	s := side{name: textio.Name(path), lines: lines}
-	place, err := cmd.Keys(s.name, signs.Of(lines))
+	sample := signs.Of(lines)
+	if len(sample) > 1 && !slices.ContainsFunc(sample, lacksSeparator) {
+		return side{}, fmt.Errorf("%s: the lines hold both sides, with ||| between; give a file for each side", s.name)
+	}
+	place, err := cmd.Keys(s.name, sample)
 	if place != signs.NoKeys {
 		s.keys = make([]string, len(lines))
 		for i, line := range lines {
@@ -53,6 +59,8 @@ func readSide(cmd *cli.Command, path string) (side, error) {
 	}
 	return s, err
 }
+
+func lacksSeparator(line string) bool { return !strings.Contains(line, " "+separator+" ") }
 
 func countPairs(source, target side) (int, error) {
 	pairs := max(textio.Filled(source.lines), textio.Filled(target.lines))

@@ -2,6 +2,7 @@ package bitext
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -19,6 +20,9 @@ func ReadJoined(paths []string) (sources, targets []string, err error) {
 		}
 		for i, line := range lines[:textio.Filled(lines)] {
 			source, target, err := Split(line)
+			if err != nil && i == 0 {
+				err = fmt.Errorf("%w, or name two files with --source and --target", err)
+			}
 			if err != nil {
 				return nil, nil, textio.LineErrorf(textio.Name(path), i+1, "%w", err)
 			}

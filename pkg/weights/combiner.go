@@ -52,34 +52,43 @@ func NewCombiner(ws Weights) *Combiner {
 //
 // clean is false if Warnings has something to say about r.
 func (c *Combiner) Total(r *record.Record) (total float64, clean bool, err error) {
-	s := sum{}
-	if c.countWords {
-		s.words = textio.CountWords(r.Text)
-	}
-	clean = true
-	for i := range r.Features {
-		if w := c.termAt(i, r.Features[i].Name); w != nil {
-			s.add(w, r.Features[i].Values)
-		} else {
-			clean = false
-		}
-	}
-	for _, w := range c.derived {
-		if value := derive(w.Name, r, s.words); value.IsSet() && r.Feature(w.Name) == nil {
-			s.add(w, []record.Number{value})
-		}
-	}
+	s := c.sum(r)
+	clean = !s.unweighted
 	for _, w := range c.unprinted {
 		clean = clean && r.Feature(w.Name) != nil
 	}
 	switch {
-	case s.misfit || s.required < c.required:
+	case !c.fits(s):
 		return 0, false, c.explainMismatch(r)
 	case math.IsInf(s.total, 0) || math.IsNaN(s.total):
 		return 0, false, errors.New("the weighted sum is too large to be a number; scale the weights down")
 	}
 	return s.total, clean, nil
 }
+
+func (c *Combiner) sum(r *record.Record) (s sum) {
+	if c.countWords {
+		s.words = textio.CountWords(r.Text)
+	}
+	for i := range r.Features {
+		f := &r.Features[i]
+		w := c.termAt(i, f.Name)
+		if w == nil {
+			s.unweighted = true
+			continue
+		}
+		s.add(w, f.Values)
+	}
+	for _, w := range c.derived {
+		value := derive(w.Name, r, s.words)
+		if value.IsSet() && r.Feature(w.Name) == nil {
+			s.add(w, []record.Number{value})
+		}
+	}
+	return s
+}
+
+func (c *Combiner) fits(s sum) bool { return !s.misfit && s.required >= c.required }
 
 // termAt spares the map where the weights are in the features' order, as tune writes them.
 func (c *Combiner) termAt(i int, name string) *term {
@@ -100,7 +109,8 @@ func derive(name string, r *record.Record, words int) record.Number {
 type sum struct {
 	total           float64
 	words, required int
-	misfit          bool
+	misfit          bool // a feature had the wrong number of values
+	unweighted      bool // a feature had no weight
 }
 
 func (s *sum) add(w *term, values []record.Number) {

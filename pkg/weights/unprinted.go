@@ -17,17 +17,27 @@ func (w *Weight) countsUnknownWords() bool {
 	return strings.HasPrefix(w.Name, "UnknownWordPenalty")
 }
 
+func (w *Weight) isPlainPenalty() bool {
+	return w.countsUnknownWords() && len(w.Values) == 1 && w.LengthPower == 0
+}
+
 // Unprinted reports whether Moses weights the feature but leaves it out of its lists.
 func (w *Weight) Unprinted() bool {
 	return w.Untuneable || w.countsUnknownWords()
 }
 
 // A Recovery finds Moses' unprinted features, as what a record's score has over the weighted sum of the others.
+//
+//	score = Σ weight × printed feature + weight × (−100 × unknown words) + weight × other unprinted feature
+//
 // Where several besides the penalty for unknown words are absent, the first stands for them all.
 // Its methods may be called from several goroutines at once.
 type Recovery struct {
 	decoder   *Combiner
 	unprinted Weights // as the decoder weights them
+
+	// own combines the weights that are to rank, if they are the decoder's and just the usual penalty is unprinted.
+	own *Combiner
 }
 
 // NewRecovery returns a recovery by the weights that a decoder had.
@@ -44,15 +54,23 @@ func NewRecovery(decoder Weights) *Recovery {
 // Recovery returns a recovery of the unprinted features that ws needs, or nil if it needs none.
 // It goes by the decoder's weights if ws has kept them, and else by ws.
 func (ws Weights) Recovery() *Recovery {
-	needed := slices.IndexFunc(ws, func(w Weight) bool { return w.Unprinted() && !w.Sparse && w.matters() })
-	if needed < 0 {
+	isNeeded := func(w Weight) bool { return w.Unprinted() && !w.Sparse && w.matters() }
+	if !slices.ContainsFunc(ws, isNeeded) {
 		return nil
 	}
 	decoder := slices.Clone(ws.Decoder())
 	for i := range decoder {
 		decoder[i].Sparse = true // the scores will tell whether these weights fit
 	}
-	return NewRecovery(decoder)
+	c := NewRecovery(decoder)
+	if !ws.keepsDecoder() && len(c.unprinted) == 1 && c.unprinted[0].isPlainPenalty() {
+		c.own = NewCombiner(ws)
+	}
+	return c
+}
+
+func (ws Weights) keepsDecoder() bool {
+	return slices.ContainsFunc(ws, func(w Weight) bool { return w.DecodedWith != nil })
 }
 
 // Decoder returns the decoder's weights if ws has kept them, and else ws.
@@ -76,28 +94,35 @@ type remainder struct {
 	column int     // which of its values
 }
 
-func (c *Recovery) remainderOf(r *record.Record) (m remainder, err error) {
-	m.sum, _, err = c.decoder.Total(r)
+func (c *Recovery) remainderOf(r *record.Record) (remainder, error) {
+	sum, _, err := c.decoder.Total(r)
 	if err != nil {
-		return m, err
+		return remainder{}, err
 	}
 	if !r.Score.IsSet() {
-		return m, errors.New("nothing can be recovered from a record that has no score")
+		return remainder{}, errors.New("nothing can be recovered from a record that has no score")
 	}
+	return c.remainderAfter(sum, r), nil
+}
+
+func (c *Recovery) remainderAfter(sum float64, r *record.Record) (m remainder) {
+	m.sum = sum
 	m.rest = r.Score.Float() - m.sum
 	// Moses adds in single precision and prints six digits.
 	m.rounding = 0.01 + 1e-4*math.Abs(m.sum) + 1e-5*math.Abs(r.Score.Float())
 	for i := range c.unprinted {
-		switch w := &c.unprinted[i]; {
+		w := &c.unprinted[i]
+		switch {
 		case r.Feature(w.Name) != nil || !w.matters():
 		case w.countsUnknownWords():
 			m.penalty = min(0, perUnknownWord*math.Round(m.rest/w.Values[0]/perUnknownWord)) + 0 // not -0
 			m.rest -= m.penalty * w.Values[0]
 		case m.holder == nil:
-			m.holder, m.column = w, slices.IndexFunc(w.Values, func(v float64) bool { return v != 0 })
+			m.holder = w
+			m.column = slices.IndexFunc(w.Values, func(v float64) bool { return v != 0 })
 		}
 	}
-	return m, nil
+	return m
 }
 
 // held returns the holder's value, and whether that is a count, as most penalties are.
@@ -158,6 +183,19 @@ func (c *Recovery) fill(r *record.Record, m remainder) {
 	}
 }
 
+// Total is a short cut for a decoder's own lists under its own weights: it sums the features once, where
+// [Recovery.Complete] and [Combiner.Total] would both do so. If ok is true for every record of a list, those two
+// would give the same totals, with no warning. For a nil Recovery it is false.
+func (c *Recovery) Total(r *record.Record) (total float64, ok bool) {
+	if c == nil || c.own == nil || len(c.own.derived) > 0 || !r.Score.IsSet() {
+		return 0, false
+	}
+	s := c.own.sum(r)
+	m := c.remainderAfter(s.total, r)
+	total = s.total + m.penalty*c.unprinted[0].Values[0]
+	return total, c.own.fits(s) && !s.unweighted && m.confirmed() && !math.IsInf(total, 0)
+}
+
 // Complete adds the unprinted features to a list that other weights may have made. If the scores do not bear out
 // these weights, the features are 0 where that cannot change the ranking, and elsewhere it is an error.
 // A nil Recovery adds nothing.
@@ -202,8 +240,10 @@ func (w *Weight) mayVaryIn(list []record.Record) bool {
 	}
 	lowest, highest := math.Inf(1), math.Inf(-1)
 	for i := range list {
-		if score := list[i].Score; score.IsSet() {
-			lowest, highest = min(lowest, score.Float()), max(highest, score.Float())
+		score := list[i].Score
+		if score.IsSet() {
+			lowest = min(lowest, score.Float())
+			highest = max(highest, score.Float())
 		}
 	}
 	// The other features may make up for a part of the penalty.

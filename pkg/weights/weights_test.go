@@ -179,3 +179,35 @@ func TestTotal(t *testing.T) {
 		}
 	}
 }
+
+func TestShortCutOfRecovery(t *testing.T) {
+	const ini = "A= 0.5 UnknownWordPenalty0= 2"
+	for _, test := range []struct {
+		file, fields string
+		total        float64
+		ok           bool
+	}{
+		{ini, `"features":{"A":-8},"score":-4.001`, -4, true},
+		{ini, `"features":{"A":-8},"score":-404`, -404, true},
+		{ini, `"features":{"A":-8,"UnknownWordPenalty0":-100},"score":-204`, -204, true},
+		{file: ini, fields: `"features":{"A":-8},"score":-7`},
+		{file: ini, fields: `"features":{"A":0}`},
+		{file: ini, fields: `"score":0`},
+		{file: ini, fields: `"features":{"A":-8,"Unweighted":1},"score":-4`},
+		{file: "A= 1e308 UnknownWordPenalty0= 1", fields: `"features":{"A":10},"score":0`},
+		{file: "A= 0.5", fields: `"features":{"A":-8},"score":-4`},
+		{
+			file:   `{"weights":{"A":1,"UnknownWordPenalty0":1},"decoder":{"A":3,"UnknownWordPenalty0":1}}`,
+			fields: `"features":{"A":-8},"score":-8`,
+		},
+	} {
+		ws, err := read(test.file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		total, ok := ws.Recovery().Total(parse(t, `{"id":0,"text":"",`+test.fields+"}"))
+		if ok != test.ok || ok && total != test.total {
+			t.Errorf("%s under %s: got %v, %v; want %v, %v", test.fields, test.file, total, ok, test.total, test.ok)
+		}
+	}
+}

@@ -2,7 +2,6 @@ package weights
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/shortlist-mt/shortlist/internal/text/jsontext"
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
@@ -45,7 +44,7 @@ func (ws Weights) object(notes any) jsontext.Object {
 	document.Add("weights", values)
 	document.Merge(rest)
 	document.Merge(notes)
-	if slices.ContainsFunc(ws, func(w Weight) bool { return w.DecodedWith != nil }) {
+	if ws.keepsDecoder() {
 		document.Add("decoder", ws.Decoder().object(nil))
 	}
 	return document

@@ -49,6 +49,9 @@ func (w *worker) rank(b *filter.Batch) error {
 
 // setTotals leaves the records' features as they came. On an error it says which record is at fault.
 func (w *worker) setTotals(list []record.Record) (int, error) {
+	if w.setDecoderTotals(list) {
+		return 0, nil
+	}
 	w.printed = w.printed[:0]
 	for i := range list {
 		w.printed = append(w.printed, len(list[i].Features))
@@ -67,6 +70,18 @@ func (w *worker) setTotals(list []record.Record) (int, error) {
 		r.Features = r.Features[:w.printed[i]]
 	}
 	return 0, unrecovered
+}
+
+// setDecoderTotals reports whether the short cut for a decoder's own weights held for the whole list.
+func (w *worker) setDecoderTotals(list []record.Record) bool {
+	for i := range list {
+		total, ok := w.recovery.Total(&list[i])
+		if !ok {
+			return false
+		}
+		list[i].Total = tidy(total)
+	}
+	return true
 }
 
 // withRemedy adds the flag that lets a feature be absent.

@@ -26,7 +26,8 @@ func main() {
 	var options tagging.Options
 	cmd.Flags.String("model", "pos.model", "read the model from `FILE`")
 	cmd.Flags.StringVar(&options.Field, "field", "text", "tag the record's `text|source`")
-	cmd.Flags.StringVar(&options.To, "to", "jsonl", "write `jsonl|tags|tagged`: records, or lines of tags or of word_TAG")
+	cmd.Flags.StringVar(&options.To, "to", "jsonl",
+		"write `jsonl|tags|tagged`: records, or lines of tags or of word_TAG")
 	cmd.Flags.BoolVar(&options.AsIs, "as-is", false, "tag text that is not tokenised like the model's")
 	gold := cmd.Flags.String("gold", "", "print the accuracy on the CoNLL-U or word_TAG text in `FILE`")
 	reading := treebank.Flags(cmd, "the one with the model's tags")

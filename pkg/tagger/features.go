@@ -38,6 +38,10 @@ const (
 	ofLastPart
 )
 
+// contextFeatures has a bit for each place at which appendFeatures puts a feature of the context.
+// Those are in the order of their templates.
+const contextFeatures uint64 = 1<<(ofSuffix-1) - 1<<(ofPreviousWord-1)
+
 // appendFeatures appends those of tokens[i], given the tags before it. As in Giménez and Màrquez's
 // SVMTool (2004), the ambiguity classes of the next words stand in for the tags that are still to come.
 func appendFeatures(dst []key, tokens []token, i int, lexicon lexicon) []key {

@@ -84,13 +84,13 @@ func getModel(f *safetensors.File) (*Model, error) {
 	if len(m.tags) == 0 || !utf8.Valid(names) {
 		return nil, errors.New("it has no readable tags")
 	}
-	switch method := f.Metadata["method"]; method {
+	switch f.Metadata["method"] {
 	case classesMethod:
 		m.method, err = getWordClasses(f, len(m.tags))
 	case linearMethod:
 		m.method, err = getLinear(f, len(m.tags))
 	default:
-		err = fmt.Errorf("its method is %q", method)
+		err = fmt.Errorf("its method is %q", f.Metadata["method"])
 	}
 	return m, err
 }

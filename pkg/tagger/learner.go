@@ -10,6 +10,8 @@ import (
 const (
 	margin = 40 // by which the right tag must win, where one update moves a weight by 1
 
+	isolatedShare = 0.06 // of the words, which are learnt without their context
+
 	// leastWeight prunes the model: most weights are smaller, and together they change almost no tag.
 	leastWeight = 1.2
 )
@@ -23,6 +25,7 @@ type learner struct {
 	random *rand.Rand
 
 	features []key
+	active   [][]parameter // their rows, found before any is read, so that cache misses overlap
 	scores   []int32
 }
 
@@ -51,9 +54,13 @@ func (l *learner) learn(tokens []token, tags []int, lexicon lexicon) {
 }
 
 // dropOut removes a random quarter of up to 64 features, so that none is relied on alone.
+// Now and then it removes all the context, so that a word's own features must tell its usual tag.
 func (l *learner) dropOut(features []key) []key {
 	keep := l.random.Uint64()
 	keep |= l.random.Uint64()
+	if l.random.Float64() < isolatedShare {
+		keep &^= contextFeatures
+	}
 	kept := 0
 	for i, feature := range features {
 		features[kept] = feature
@@ -64,9 +71,13 @@ func (l *learner) dropOut(features []key) []key {
 
 // step returns the tag that the features choose, and then learns from the right one.
 func (l *learner) step(right int) (chosen int) {
-	clear(l.scores)
+	l.active = l.active[:0]
 	for _, feature := range l.features {
-		for _, p := range l.rows[feature] {
+		l.active = append(l.active, l.rows[feature])
+	}
+	clear(l.scores)
+	for _, row := range l.active {
+		for _, p := range row {
 			l.scores[p.tag] += p.weight
 		}
 	}

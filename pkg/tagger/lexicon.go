@@ -57,7 +57,8 @@ func (c tagCounts) add(e example, sign int) {
 func (c tagCounts) lexicon() lexicon {
 	entries := make(map[key]uint64, len(c))
 	for word, counts := range c {
-		if e := entryOf(counts); e != 0 {
+		e := entryOf(counts)
+		if e != 0 {
 			entries[word] = uint64(e)
 		}
 	}

@@ -28,7 +28,8 @@ func (s Sentence) validate() error {
 		return fmt.Errorf("it has %d words but %d tags", len(s.Words), len(s.Tags))
 	}
 	for _, tag := range s.Tags {
-		if word, _ := textio.NextWord(tag); word != tag {
+		word, _ := textio.NextWord(tag)
+		if word != tag {
 			return fmt.Errorf("the tag %.40q has a space in it", tag)
 		}
 	}

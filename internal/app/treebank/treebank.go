@@ -49,7 +49,8 @@ func (o Options) Validate() error {
 	if o.Column != "" && o.Column != "upos" && o.Column != "xpos" {
 		return cli.Usagef("--column must be upos or xpos, not %q", o.Column)
 	}
-	if word, _ := textio.NextWord(o.Separator); word == "" || word != o.Separator {
+	word, _ := textio.NextWord(o.Separator)
+	if word == "" || word != o.Separator {
 		return cli.Usagef("--separator must be one or more characters, with no space")
 	}
 	return nil

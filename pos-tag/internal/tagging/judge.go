@@ -62,10 +62,12 @@ func (j *judge) decide() error {
 
 func (j *judge) checkStyle() error {
 	const orElse = "or use --as-is to tag it as it stands"
-	if sign := j.sample.NotSentences(); sign != nil && sign.Name == signs.SGML.Name {
+	sign := j.sample.NotSentences()
+	if sign != nil && sign.Name == signs.SGML.Name {
 		return fmt.Errorf("%s: this is %s, not plain text; %s, %s", j.file, sign.Name, sign.Remedy, orElse)
 	}
-	if sign := j.sample.UnknownTo(j.model.Knows); sign != nil {
+	sign = j.sample.UnknownTo(j.model.Knows)
+	if sign != nil {
 		return fmt.Errorf("%s: the text has %s, unlike the model's; pass it through %s, %s",
 			j.file, sign.Name, sign.Remedy, orElse)
 	}

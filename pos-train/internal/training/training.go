@@ -32,13 +32,14 @@ func sentencesOf(paths []string, reading treebank.Options) iter.Seq2[tagger.Sent
 			for s, err := range reading.Read(path) {
 				tags := s.Tags(column)
 				tagged = tagged || cmp.Or(tags...) != ""
-				if !yield(tagger.Sentence{Words: s.Words, Tags: tags, Contractions: s.Contractions}, err) || err != nil {
+				sentence := tagger.Sentence{Words: s.Words, Tags: tags, Contractions: s.Contractions}
+				if !yield(sentence, err) || err != nil {
 					return
 				}
 			}
 			if !tagged {
-				yield(tagger.Sentence{}, fmt.Errorf("%s: no word has a tag in the %s column; take the other with --column",
-					textio.Name(path), column))
+				err := fmt.Errorf("no word has a tag in the %s column; take the other with --column", column)
+				yield(tagger.Sentence{}, textio.FileError(textio.Name(path), err))
 				return
 			}
 		}

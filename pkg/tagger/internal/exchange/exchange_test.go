@@ -49,14 +49,12 @@ func TestEachExchangeIsTheBestByTheLikelihood(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var words []uint32
-	for word := corpus.End + 1; word < len(text.Counts); word++ {
-		words = append(words, uint32(word))
-	}
-	c := newClustering(text, words, classes)
-	c.table = c.table[:20] // so that large counts are met too
+	p := newProblem(text, classes)
+	p.table = p.table[:20] // so that large counts are met too
+	c := newClustering(p, p.start(2))
+	constant := logLikelihood(text, c.classOf) - c.likelihood()
 	total := 0.0
-	for _, word := range slices.Concat(words, words) {
+	for _, word := range slices.Concat(p.words, p.words) {
 		before := logLikelihood(text, c.classOf)
 		best := before
 		for class := range int32(classes) {
@@ -70,6 +68,9 @@ func TestEachExchangeIsTheBestByTheLikelihood(t *testing.T) {
 			t.Fatalf("word %d: %v became %v, with a gain of %v; the best is %v", word, before, after, gain, best)
 		}
 		total += gain
+	}
+	if got, want := c.likelihood()+constant, logLikelihood(text, c.classOf); !approx.Equal(got, want, 1e-6) {
+		t.Errorf("the likelihood is %v, want %v", got, want)
 	}
 	if !(total > 1) {
 		t.Errorf("the exchanges gained only %v", total)

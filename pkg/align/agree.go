@@ -10,7 +10,7 @@ import (
 // their two posteriors. A link that only one of them believes in thus fades.
 
 // leastShare is the smallest count that is worth adding.
-const leastShare = 1e-4
+const leastShare = 1e-3
 
 // expectations are the expected counts of an E step.
 type expectations struct {

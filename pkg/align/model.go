@@ -32,12 +32,13 @@ func (m *Model) KnowsTarget(word string) bool { return m.target.knows(word) }
 
 // Write writes the model as a safetensors file.
 func (m *Model) Write(w io.Writer) error {
+	probabilities := mapped.View[float32](mapped.Bytes(m.table.probability))
 	f := safetensors.New(map[string]string{"format": modelFormat, "version": modelVersion})
 	safetensors.Put(f, "source.words", []byte(strings.Join(m.source.words, "\n")))
 	safetensors.Put(f, "target.words", []byte(strings.Join(m.target.words, "\n")))
 	safetensors.Put(f, "table.offsets", m.table.offsets)
 	safetensors.Put(f, "table.targets", m.table.targets)
-	safetensors.Put(f, "table.probabilities", m.table.probability, len(m.table.targets), len(directions))
+	safetensors.Put(f, "table.probabilities", probabilities, len(m.table.targets), len(directions))
 	safetensors.Put(f, "jumps", slices.Concat(m.jumps[Forward][:], m.jumps[Inverse][:]), len(directions), nearJumps+1)
 	return f.Write(w)
 }
@@ -101,7 +102,11 @@ func decode(f *safetensors.File) (*Model, error) {
 	if err := cmp.Or(sourceErr, targetErr, offsetsErr, targetsErr, probabilityErr, jumpsErr); err != nil {
 		return nil, err
 	}
-	m := &Model{source: source, target: target, table: &table{offsets, targets, probability}, jumps: jumps}
+	if len(probability) != len(directions)*len(targets) || !within(probability, floor) {
+		return nil, errors.New("its table does not have two probabilities in each slot")
+	}
+	m := &Model{source: source, target: target, jumps: jumps}
+	m.table = &table{offsets, targets, mapped.View[[2]float32](mapped.Bytes(probability))}
 	if !m.table.fits(len(source.words), len(target.words)) {
 		return nil, errors.New("its table does not fit its words")
 	}
@@ -142,12 +147,12 @@ func within(probabilities []float32, least float32) bool {
 	return !slices.ContainsFunc(probabilities, func(p float32) bool { return !(least <= p && p <= 1) })
 }
 
-// fits reports whether every search in a table that was read ends, and finds probabilities.
+// fits reports whether every search in a table that was read ends, and stays inside it.
 func (t *table) fits(sourceWords, targetWords int) bool {
-	if len(t.offsets) != sourceWords+1 || len(t.probability) != 2*len(t.targets) || !within(t.probability, floor) {
+	if len(t.offsets) != sourceWords+1 || !slices.IsSorted(t.offsets) {
 		return false
 	}
-	if t.offsets[0] != noSlot+1 || !slices.IsSorted(t.offsets) || t.offsets[sourceWords] != int64(len(t.targets)) {
+	if t.offsets[0] != noSlot+1 || t.offsets[sourceWords] != int64(len(t.targets)) {
 		return false
 	}
 	for source := range sourceWords {

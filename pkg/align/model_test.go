@@ -55,7 +55,7 @@ func TestDamageThatTheChecksumCoversIsRefused(t *testing.T) {
 		"a row with no vacant slot": func(m *Model) { clear(m.table.targets) },
 		"a target past the words":   func(m *Model) { m.table.targets[noSlot] = 1000 },
 		"a row past the slots":      func(m *Model) { m.table.offsets[2] = 1 << 40 },
-		"a probability of NaN":      func(m *Model) { m.table.probability[3] = float32(math.NaN()) },
+		"a probability of NaN":      func(m *Model) { m.table.probability[3][0] = float32(math.NaN()) },
 		"a jump with no weight":     func(m *Model) { m.jumps[Inverse][nearJumps] = 0 },
 		"a word with no row":        func(m *Model) { m.source.words = append(m.source.words, "more") },
 	} {

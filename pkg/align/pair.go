@@ -17,9 +17,9 @@ func (p *pair) lookUp(t *table, source, target []uint32) {
 		t.find(slots, word, target)
 		row, column := inverse.row(inverse.emission, i)[:len(slots)], forward.emission[i:]
 		for j, slot := range slots {
-			probability := t.probability[2*slot : 2*slot+2]
-			column[j*len(source)] = probability[Forward]
+			probability := &t.probability[slot]
 			row[j] = probability[Inverse]
+			column[j*len(source)] = probability[Forward]
 		}
 	}
 }

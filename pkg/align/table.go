@@ -39,9 +39,9 @@ type entry struct {
 // hash table (Amble and Knuth 1974): a search stops at the first id that is not lower. Frequent words have low ids,
 // so most searches end at once, with or without success.
 type table struct {
-	offsets     []int64   // of each row, and of the end; a row's size is a power of two
-	targets     []int32   // by slot; every row has a vacant one
-	probability []float32 // by slot, then by Direction
+	offsets     []int64      // of each row, and of the end; a row's size is a power of two
+	targets     []int32      // by slot; every row has a vacant one
+	probability [][2]float32 // by slot, then by Direction
 }
 
 const (
@@ -57,7 +57,7 @@ func newTable(rows [][]entry) *table {
 		t.offsets[source+1] = t.offsets[source] + 1<<bits.Len(uint(len(entries)*3/2))
 	}
 	t.targets = make([]int32, t.offsets[len(rows)])
-	t.probability = make([]float32, 2*len(t.targets))
+	t.probability = make([][2]float32, len(t.targets))
 	for slot := range t.targets {
 		t.set(slot, entry{target: vacant})
 	}
@@ -74,7 +74,7 @@ func newTable(rows [][]entry) *table {
 func (t *table) set(slot int, e entry) {
 	t.targets[slot] = e.target
 	for _, d := range directions {
-		t.probability[2*slot+int(d)] = max(e.probability[d], floor)
+		t.probability[slot][d] = max(e.probability[d], floor)
 	}
 }
 
@@ -113,7 +113,7 @@ func (t *table) entries(source int) iter.Seq2[int, entry] {
 		first, row := t.row(uint32(source))
 		for place, target := range row {
 			slot := first + place
-			if target != vacant && !yield(slot, entry{target, [2]float32(t.probability[2*slot:])}) {
+			if target != vacant && !yield(slot, entry{target, t.probability[slot]}) {
 				return
 			}
 		}

@@ -13,7 +13,7 @@ import (
 // The defaults of Options.
 const (
 	DefaultModel1Iterations = 3
-	DefaultHMMIterations    = 4
+	DefaultHMMIterations    = 3
 	DefaultMaxLength        = 200
 )
 

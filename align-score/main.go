@@ -2,6 +2,8 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/shortlist-mt/shortlist/align-score/internal/scoring"
 	"github.com/shortlist-mt/shortlist/internal/app/cli"
 	"github.com/shortlist-mt/shortlist/internal/app/filter"
@@ -39,6 +41,7 @@ func main() {
 	flags.BoolVar(&job.ReplaceLinks, "replace-links", false, "replace the links that a record has already")
 	flags.BoolVar(&job.AsIs, "as-is", false, "align text that is tokenised or cased unlike the model's")
 	cmd.FormatFlag()
+	isAbsent := func(flag string) bool { return !flags.Changed(flag) }
 	cmd.Run(func() (err error) {
 		job.Method, err = align.ParseMethod(*method)
 		direction, isLexicon := lexicons[*lexicon]
@@ -53,7 +56,7 @@ func main() {
 			return cli.Usagef("--name must not be empty")
 		case flags.Changed("lexicon") && (!isLexicon || flags.NArg() > 0):
 			return cli.Usagef("--lexicon must be f2e or e2f, and takes no input")
-		case flags.Changed("gold") && flags.Changed("to") || isLexicon && (flags.Changed("gold") || flags.Changed("to")):
+		case len(slices.DeleteFunc([]string{"to", "gold", "lexicon"}, isAbsent)) > 1:
 			return cli.Usagef("give only one of --to, --gold and --lexicon")
 		}
 		if err := cmd.OnlyWith("method", []string{"posterior"}, "threshold"); err != nil {

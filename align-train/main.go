@@ -3,6 +3,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/shortlist-mt/shortlist/internal/app/bitext"
@@ -43,7 +44,7 @@ func main() {
 		case o.Model1Iterations == 0 || o.MaxLength == 0:
 			return cli.Usagef("--model1-iterations and --max-length must be 1 or more")
 		case len(*sources) != len(*targets) || len(*sources) > 0 && flags.NArg() > 0:
-			return cli.Usagef("give a --source and a --target for each part of the text, or only files of: source ||| target")
+			return cli.Usagef("give either pairs of --source and --target, or files of source ||| target")
 		case len(*sources) == 0 && flags.Changed("keys"):
 			return cli.Usagef("--keys is for the files of --source and --target")
 		case cmd.OutIsTerminal():
@@ -56,7 +57,7 @@ func main() {
 func train(cmd *cli.Command, sourcePaths, targetPaths []string, o align.Options) error {
 	var source, target []string
 	var err error
-	paths := append(sourcePaths, targetPaths...)
+	paths := slices.Concat(sourcePaths, targetPaths)
 	if len(paths) > 0 {
 		source, target, err = bitext.Read(cmd, sourcePaths, targetPaths)
 	} else {
@@ -82,7 +83,8 @@ func train(cmd *cli.Command, sourcePaths, targetPaths []string, o align.Options)
 		cmd.Warnf("skipped %d of %d pairs for an empty side", skipped.Empty, pairs)
 	}
 	if skipped.Long > 0 {
-		cmd.Warnf("skipped %d of %d pairs for over %d words on a side; see --max-length", skipped.Long, pairs, o.MaxLength)
+		cmd.Warnf("skipped %d of %d pairs for over %d words on a side; see --max-length",
+			skipped.Long, pairs, o.MaxLength)
 	}
 	return model.Write(cmd.Out)
 }

@@ -20,7 +20,8 @@ func init() {
 				fast_align -d -o -v -i hansards.all > hansards.forward
 				fast_align -d -o -v -r -i hansards.all > hansards.inverse`})
 		fmt.Println("the default links of the 447 test pairs")
-		show("align-score --model hansards.model --from text --gold " + hansards + "/test.gold --format text hansards.test")
+		show("align-score --model hansards.model --from text --format text hansards.test --gold " +
+			hansards + "/test.gold")
 	}
 	longSuites["align-large"] = true
 	suites["align-large"] = func(s *session) {

@@ -36,7 +36,10 @@ func (m *Model) expect(source, target *side) *expectations {
 	const batchSize = 128
 	pairs := len(source.sentences)
 	firsts := func(yield func(int) bool) {
-		for first := 0; first < pairs && yield(first); first += batchSize {
+		for first := 0; first < pairs; first += batchSize {
+			if !yield(first) {
+				return
+			}
 		}
 	}
 	idle := sync.Pool{New: func() any { return new(batch) }}

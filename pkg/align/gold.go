@@ -15,7 +15,8 @@ func ParseGold(text string) (Gold, error) {
 	gold := Gold{}
 	for _, word := range textio.AppendWords(nil, text) {
 		separator := "-"
-		if at := strings.IndexAny(word, "?p"); at >= 0 {
+		at := strings.IndexAny(word, "?p")
+		if at >= 0 {
 			separator = word[at : at+1]
 		}
 		link, ok := parseLink(word, separator)

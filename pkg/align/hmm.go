@@ -1,6 +1,7 @@
 package align
 
 import (
+	"math"
 	"slices"
 
 	"github.com/shortlist-mt/shortlist/internal/compute/kernel"
@@ -15,7 +16,7 @@ import (
 // past the end. All far jumps weigh the same, so a step is a sum and a short correlation, not a matrix product.
 
 const (
-	nearJumps   = 16 // have a weight each
+	nearJumps   = 16 // jumps that have a weight each
 	longestBack = 7  // the near jumps run from −7 to 8
 	longestOn   = nearJumps - 1 - longestBack
 )
@@ -45,9 +46,9 @@ func initialJumps() jumpWeights {
 	var counts jumpCounts
 	for k := range nearJumps {
 		fromNext := float64(k - longestBack - 1)
-		counts[k] = 1000 / (1 + max(fromNext, -fromNext))
+		counts[k] = 1000 / (1 + math.Abs(fromNext))
 	}
-	counts[nearJumps] = 1000 * farPositions / (1 + 9)
+	counts[nearJumps] = farPositions * 1000 / (2 + longestOn)
 	return counts.weights()
 }
 
@@ -103,8 +104,8 @@ func (t *trellis) row(matrix []float32, j int) []float32 { return matrix[j*t.col
 
 // infer fills the posteriors by the forward-backward algorithm, and adds to counts unless that is nil.
 func (t *trellis) infer(weights *jumpWeights, counts *jumpCounts) {
-	var excess [nearJumps]float32 // of each near jump's weight over a far one's
-	var below [nearJumps + 1]float32
+	var excess [nearJumps]float32    // of each near jump's weight over a far one's
+	var below [nearJumps + 1]float32 // the sums of excess before each
 	for k := range excess {
 		excess[k] = weights[k] - weights.far()
 		below[k+1] = below[k] + excess[k]
@@ -175,8 +176,10 @@ func (t *trellis) backward(excess []float32, weights *jumpWeights, counts *jumpC
 	clear(near)
 	arriving := t.padded[longestBack:][:cols]
 	var byJump, nearSums [nearJumps]float32
-	var far, jumps float32
-	stay := float32(1)
+	var jumps float32 // the expected number, near and far
+
+	// Each row finishes the step from the row after it, of which far, near and stay are the parts. The last has none.
+	far, stay := float32(0), float32(1)
 	for j := t.rows - 1; j > 0; j-- {
 		emission, posterior := t.row(t.emission, j)[:cols], t.row(t.posterior, j)[:cols]
 		scale := t.scale[j]

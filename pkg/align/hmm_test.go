@@ -74,8 +74,9 @@ func TestForwardBackwardEqualsTheSumOverPaths(t *testing.T) {
 		want := enumeration{trellis: &reused, weights: &weights, links: make([]float64, len(reused.emission))}
 		want.extend(nil, 0, 1)
 		for cell := reused.cols; cell < len(want.links); cell++ {
-			if !approx.Equal(float64(reused.posterior[cell]), want.links[cell]/want.total, 1e-5) {
-				t.Errorf("%v: posterior %d is %g, want %g", size, cell, reused.posterior[cell], want.links[cell]/want.total)
+			got := float64(reused.posterior[cell])
+			if !approx.Equal(got, want.links[cell]/want.total, 1e-5) {
+				t.Errorf("%v: posterior %d is %g, want %g", size, cell, got, want.links[cell]/want.total)
 			}
 		}
 		for kind, count := range counts {

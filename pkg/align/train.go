@@ -107,7 +107,7 @@ func encodePairs(sourceLines, targetLines []string, maxLength int) (source, targ
 	}
 	if len(keptSource) == 0 {
 		return nil, nil, skipped,
-			fmt.Errorf("there is nothing to train on: each pair has a side that is empty or has over %d words", maxLength)
+			fmt.Errorf("there is nothing to train on: each pair has an empty side or one of over %d words", maxLength)
 	}
 	source, err = encodeSide(keptSource)
 	if err != nil {

@@ -48,7 +48,8 @@ func TestALongPairIsAlignedInPieces(t *testing.T) {
 	a := train(t, source, target, Options{}).NewAligner()
 	text := strings.Join(source[:400], " ")
 	links := a.Align(text, strings.ReplaceAll(text, "s", "t")).Links
-	if words := textio.CountWords(text); len(links) != words || words <= 2*longestPiece {
+	words := textio.CountWords(text)
+	if len(links) != words || words <= 2*longestPiece {
 		t.Fatalf("%d links for %d words", len(links), words)
 	}
 	for i, link := range links {

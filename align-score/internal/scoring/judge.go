@@ -61,7 +61,7 @@ func (j *judge) refusal() error {
 	const margin = 0.25
 	if unknownShare(j.sources, model.KnowsSource) > unknownShare(j.sources, model.KnowsTarget)+margin &&
 		unknownShare(j.targets, model.KnowsTarget) > unknownShare(j.targets, model.KnowsSource)+margin {
-		return errors.New("the sources are in the model's target language, and the texts in its source language; swap them")
+		return errors.New("the sources and the texts are each in the other's language; swap them")
 	}
 	if sign := j.sources.UnknownTo(model.KnowsSource); sign != nil {
 		return fmt.Errorf("the sources have %s, unlike the model's; pass them through %s", sign.Name, sign.Remedy)

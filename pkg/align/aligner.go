@@ -13,8 +13,8 @@ const longestPiece = 1000
 // mostly names and numbers.
 const sameSpelling = 0.1
 
-// DefaultThreshold is the Threshold of a new Aligner.
-const DefaultThreshold = 0.45
+// DefaultThreshold is the Threshold of a new Aligner. A higher one errs a little less, but its links translate worse.
+const DefaultThreshold = 0.35
 
 // An Aligner aligns one sentence pair after another. Each goroutine needs its own.
 type Aligner struct {

@@ -35,7 +35,7 @@ type Job struct {
 // run gives each worker an aligner, and sees that the records have sources and suit the model.
 func (j *Job) run(newStage func(*align.Aligner) filter.Stage) error {
 	judge := judge{job: j}
-	err := j.Loop.Run(func() filter.Stage {
+	err := j.Loop.RunFiles(j.Command.Inputs(), func() filter.Stage {
 		aligner := j.Model.NewAligner()
 		aligner.Method, aligner.Threshold = j.Method, j.Threshold
 		stage := newStage(aligner)
@@ -96,6 +96,7 @@ func (j *Job) WriteLinks() error {
 
 // Annotate writes the records with their links and the two features.
 func (j *Job) Annotate() error {
+	j.Command.MayReplace(j.Command.Inputs()...) // unlike links alone, the records keep all that the input had
 	names := [2]string{align.Forward: j.Name, align.Inverse: j.Name + "Inverse"}
 	err := j.run(func(aligner *align.Aligner) filter.Stage {
 		return filter.Stage{Work: func(b *filter.Batch) error {

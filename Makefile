@@ -12,7 +12,7 @@ export CGO_ENABLED = 0
 PROGRAMS = $(filter-out bench,$(patsubst %/main.go,%,$(wildcard */main.go)))
 STATICCHECK = go run honnef.co/go/tools/cmd/staticcheck@v0.8.2
 
-.PHONY: all demo test test-arm64 lint generate bench clean
+.PHONY: all demo test test-race test-arm64 lint generate bench clean
 
 all:
 	go build -o bin/ $(addprefix ./,$(PROGRAMS))
@@ -25,7 +25,13 @@ demo: all
 
 # The script tests run the built programs, which the test cache cannot see.
 test:
-	go test -count=1 ./...
+	@go run ./internal/test/summary -count=1 ./...
+
+# The packages that share work among goroutines. The race detector needs cgo, and so a C compiler.
+test-race: export CGO_ENABLED = 1
+test-race:
+	go test -race -short -count=1 $$(go list -f '{{.ImportPath}} {{join .Imports " "}}' ./... | \
+		awk '!/internal\/test\// && / sync(\/atomic)?( |$$)|compute\/parallel/ { print $$1 }')
 
 # The NEON kernels, under Debian's qemu-user.
 test-arm64:

@@ -19,11 +19,14 @@ import (
 // text. It must succeed, unless the command after it is "echo $?". A plain
 // "cat FILE" of a file that is not there yet makes the file as shown.
 func TestDocs(t *testing.T) {
-	path := programs(t)
 	pages, _ := filepath.Glob(filepath.Join(realdata.Root(), "docs", "*.md"))
 	readme, _ := filepath.Glob(filepath.Join(realdata.Root(), "README.md"))
-	total := 0
-	for _, page := range append(pages, readme...) {
+	runPages(t, append(pages, readme...))
+}
+
+func runPages(t *testing.T, pages []string) {
+	path, total := programs(t), 0
+	for _, page := range pages {
 		text, err := os.ReadFile(page)
 		if err != nil {
 			t.Fatal(err)
@@ -39,7 +42,7 @@ func TestDocs(t *testing.T) {
 		})
 	}
 	if total == 0 {
-		t.Error("the docs have no examples to run")
+		t.Error("the pages have no examples to run")
 	}
 }
 
@@ -88,15 +91,21 @@ func (e example) run(t *testing.T, dir, path string) {
 			return
 		}
 	}
-	shell := exec.Command("bash", "-o", "pipefail", "-c", e.command)
+	out, err := runShell(e.command, dir, path)
+	// Dots stand for part of a line or, alone on one, for any number of lines.
+	pattern := regexp.MustCompile(`(?m)^\\\.\\\.\\\.\n`).ReplaceAllString(regexp.QuoteMeta(e.output), `(?:.*\n)*`)
+	pattern = strings.ReplaceAll(pattern, `\.\.\.`, `.*`)
+	if err != nil || !regexp.MustCompile(`\A`+pattern+`\z`).MatchString(out) {
+		t.Errorf("line %d: $ %sprinted (error: %v):\n%sbut the page shows:\n%s", e.line, e.command, err, out, e.output)
+	}
+}
+
+// runShell returns what a command prints, on either stream.
+func runShell(command, dir, path string) (string, error) {
+	shell := exec.Command("bash", "-o", "pipefail", "-c", command)
 	shell.Dir = dir
 	shell.Env = append(os.Environ(), "PATH="+path, "ROOT="+realdata.Root())
 	shell.Env = append(shell.Env, "RECIPES="+filepath.Join(realdata.Root(), "recipes"))
 	out, err := shell.CombinedOutput()
-	// Dots stand for part of a line or, alone on one, for any number of lines.
-	pattern := regexp.MustCompile(`(?m)^\\\.\\\.\\\.\n`).ReplaceAllString(regexp.QuoteMeta(e.output), `(?:.*\n)*`)
-	pattern = strings.ReplaceAll(pattern, `\.\.\.`, `.*`)
-	if err != nil || !regexp.MustCompile(`\A`+pattern+`\z`).Match(out) {
-		t.Errorf("line %d: $ %sprinted (error: %v):\n%sbut the page shows:\n%s", e.line, e.command, err, out, e.output)
-	}
+	return string(out), err
 }

@@ -33,7 +33,7 @@ func Path(t testing.TB, name string) string {
 	t.Helper()
 	path := filepath.Join(Dir(), name)
 	if _, err := os.Stat(path); err != nil {
-		t.Skipf("needs real data that is not in the repository: %v", err)
+		t.Skip("needs the data sets of docs/data.md in $SHORTLIST_DATA")
 	}
 	return path
 }

@@ -26,12 +26,14 @@ func init() {
 	longSuites["align-large"] = true
 	suites["align-large"] = func(s *session) {
 		prepareHansards(s)
-		// Each copy spells the words of over six bytes in its own way, so that the vocabulary grows too.
+		s.prepare("hansards.repeated", "for i in {0..9}; do cat hansards.train; done > hansards.repeated")
+		// Each copy spells the words of over six bytes in its own way: more new words than real text would bring.
 		s.prepare("hansards.large", `for i in {0..9}; do
 			LC_ALL=C sed -E "s/[^ ]{7,}/&$i/g" hansards.train; done > hansards.large`)
 		s.compare("the same with ten times the pairs",
 			contender{name: "50,000 pairs", command: trainAndAlign("hansards.train")},
-			contender{name: "500,000 pairs", command: trainAndAlign("hansards.large")})
+			contender{name: "those ten times over", command: trainAndAlign("hansards.repeated")},
+			contender{name: "with new words in each copy", command: trainAndAlign("hansards.large")})
 	}
 }
 

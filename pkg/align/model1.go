@@ -49,14 +49,30 @@ type model1Estimator struct {
 	sentences [][]uint32   // of the given side
 	cells     []model1Cell // by given word; all zero between rows
 	found     []uint32     // room for every given word, and one more
+	fetched   uint32       // only keeps the compiler from dropping the loads of fetch
 }
 
 type model1Cell struct{ probability, shares float64 }
 
+const readAhead = 32
+
+// fetch brings the next sentences into the cache. They lie far apart, and here the waits for them overlap.
+func (e *model1Estimator) fetch(occurrences []uint32) {
+	var sum uint32
+	for _, sentence := range occurrences[:min(readAhead, len(occurrences))] {
+		words := e.sentences[sentence]
+		sum += words[0] + words[len(words)/2] + words[len(words)-1]
+	}
+	e.fetched = sum
+}
+
 // expectFirst finds a word's candidates, with the counts that they get while all probabilities are equal.
 func (e *model1Estimator) expectFirst(occurrences []uint32) []candidate {
 	cells, found := e.cells, 0
-	for _, sentence := range occurrences {
+	for k, sentence := range occurrences {
+		if k%readAhead == 0 {
+			e.fetch(occurrences[k:])
+		}
 		words := e.sentences[sentence]
 		share := 1 / float64(len(words))
 		for _, word := range words {
@@ -82,7 +98,10 @@ func (e *model1Estimator) expect(row []candidate, occurrences []uint32) {
 	for _, c := range row {
 		cells[c.word].probability = float64(max(c.probability, least))
 	}
-	for _, sentence := range occurrences {
+	for k, sentence := range occurrences {
+		if k%readAhead == 0 {
+			e.fetch(occurrences[k:])
+		}
 		words := e.sentences[sentence]
 		total := 0.0
 		for _, word := range words {

@@ -179,8 +179,8 @@ func number(value jsontext.Value) (n Number) {
 }
 
 func appendParsedNumbers(dst []Number, array jsontext.Value) []Number {
-	for element := range array.Elements() {
-		dst = append(dst, number(element))
+	for spelling, value := range array.Numbers() {
+		dst = append(dst, Number{spelling, value})
 	}
 	return dst
 }

@@ -8,7 +8,6 @@ package jsontext
 
 import (
 	"fmt"
-	"math/bits"
 	"strconv"
 	"strings"
 	"unicode"
@@ -34,11 +33,18 @@ type Parser struct {
 	// kept holds the strings that were handed out. It is only appended to, and
 	// replaced when full, so they share an allocation and never change.
 	kept []byte
+
+	// Records mostly have the names of the one before, in the same order, which then need no copy.
+	names     [64]string
+	nameCount uint
 }
 
 // Parse returns the value that text holds. It is valid until the next call.
 func (p *Parser) Parse(text string) Value {
-	p.text, p.err = text, nil
+	p.text, p.err, p.nameCount = text, nil, 0
+	if cap(p.kept) < len(text) {
+		p.kept = make([]byte, 0, max(2*len(text), 32<<10))
+	}
 	if !isSimple(text) {
 		p.checkStringsAndDepth()
 	}
@@ -89,22 +95,22 @@ func (p *Parser) explain(message string) {
 
 // isSimple reports whether text can have no bad string and no deep nesting, as nearly all records.
 func isSimple(text string) bool {
-	var special uint64
-	brackets := len(text) % 8
-	for ; len(text) >= 8; text = text[8:] {
-		eight := bytewise.Load(text)
-		special |= bytewise.Below(eight, ' ') | bytewise.Equal(eight, '\\')
-		brackets += bits.OnesCount64(bytewise.Equal(eight|' '*bytewise.Ones, '{')) // [ and { differ in one bit
+	if len(text) < 8 || strings.IndexByte(text, '\\') >= 0 {
+		return false
 	}
-	isSpecial := func(r rune) bool { return r < ' ' || r == '\\' }
-	return special == 0 && brackets <= MaxDepth && !strings.ContainsFunc(text, isSpecial)
+	controls := bytewise.Below(bytewise.Load(text[len(text)-8:]), ' ')
+	for at := 0; at < len(text)-8; at += 8 {
+		controls |= bytewise.Below(bytewise.Load(text[at:at+8]), ' ')
+	}
+	return controls == 0 && strings.Count(text, "[")+strings.Count(text, "{") <= MaxDepth
 }
 
 // checkStringsAndDepth must come first, since fastjson unescapes in place and passes over what is wrong.
 func (p *Parser) checkStringsAndDepth() {
 	text, depth, inString := p.text, 0, false
 	for at := 0; at < len(text) && p.err == nil; at++ {
-		switch c := text[at]; {
+		c := text[at]
+		switch {
 		case c == '"':
 			inString = !inString
 		case inString && (c < ' ' || c == '\\'):
@@ -137,7 +143,8 @@ func escapeLength(s string) int {
 	if !utf16.IsSurrogate(high) {
 		return 6
 	}
-	if low, _ := codeUnit(s[6:]); utf16.DecodeRune(high, low) != unicode.ReplacementChar {
+	low, _ := codeUnit(s[6:])
+	if utf16.DecodeRune(high, low) != unicode.ReplacementChar {
 		return 12
 	}
 	return 0
@@ -152,16 +159,17 @@ func codeUnit(s string) (rune, bool) {
 	return rune(unit), err == nil
 }
 
-// room returns the end of kept, with space for anything in the text.
-func (p *Parser) room() []byte {
-	if cap(p.kept) < len(p.text) {
-		p.kept = make([]byte, 0, max(2*len(p.text), 32<<10))
-	}
-	return p.kept
-}
-
-// keep turns what was appended to room into a string.
+// keep turns what was appended to kept into a string.
 func (p *Parser) keep(appended []byte) string {
 	p.kept = appended[len(appended):]
 	return unsafe.String(unsafe.SliceData(appended), len(appended))
+}
+
+func (p *Parser) keepName(name []byte) string {
+	earlier := &p.names[p.nameCount%uint(len(p.names))]
+	p.nameCount++
+	if *earlier != string(name) {
+		*earlier = p.keep(append(p.kept, name...))
+	}
+	return *earlier
 }

@@ -54,7 +54,7 @@ func (v Value) EachField(use func(name string, field Value)) {
 	}
 	p := v.parser
 	v.node.GetObject().Visit(func(name []byte, field *fastjson.Value) {
-		use(p.keep(append(p.room(), name...)), Value{p, field})
+		use(p.keepName(name), Value{p, field})
 	})
 }
 
@@ -87,7 +87,7 @@ func (v Value) Text() string {
 		v.expected("a string")
 		return ""
 	}
-	return v.parser.keep(append(v.parser.room(), v.node.GetStringBytes()...))
+	return v.parser.keep(append(v.parser.kept, v.node.GetStringBytes()...))
 }
 
 // Bool returns true or false.
@@ -107,6 +107,29 @@ func (v Value) Number() (spelling string, value float64) {
 		v.expected("a finite number")
 	}
 	return spelling, value
+}
+
+// Numbers yields the numbers of an array, with their spellings.
+func (v Value) Numbers() iter.Seq2[string, float64] {
+	return func(yield func(string, float64) bool) {
+		if !v.IsArray() {
+			v.expected("an array")
+			return
+		}
+		// Spelling the array whole is quicker than spelling each element.
+		rest := v.Spelling()[1:]
+		for _, element := range v.node.GetArray() {
+			value, length := decimal.Scan(rest)
+			if length == 0 || rest[length] != ',' && rest[length] != ']' {
+				Value{v.parser, element}.expected("a finite number")
+				return
+			}
+			if !yield(rest[:length], value) {
+				return
+			}
+			rest = rest[length+1:]
+		}
+	}
 }
 
 // Float returns a finite number.
@@ -131,7 +154,7 @@ func (v Value) Spelling() string {
 	if v.node == nil {
 		return ""
 	}
-	return v.parser.keep(v.node.MarshalTo(v.parser.room()))
+	return v.parser.keep(v.node.MarshalTo(v.parser.kept))
 }
 
 // Check makes sure that the numbers in a value that is not read are finite.

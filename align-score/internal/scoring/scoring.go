@@ -12,6 +12,7 @@ import (
 	"github.com/shortlist-mt/shortlist/internal/app/bitext"
 	"github.com/shortlist-mt/shortlist/internal/app/cli"
 	"github.com/shortlist-mt/shortlist/internal/app/filter"
+	"github.com/shortlist-mt/shortlist/internal/app/judge"
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
 	"github.com/shortlist-mt/shortlist/pkg/align"
 	"github.com/shortlist-mt/shortlist/pkg/record"
@@ -34,7 +35,8 @@ type Job struct {
 
 // run gives each worker an aligner, and sees that the records have sources and suit the model.
 func (j *Job) run(newStage func(*align.Aligner) filter.Stage) error {
-	judge := judge{job: j}
+	var opening *judge.Judge
+	opening = judge.New(func(file string) error { return j.refusal(file, opening.Source, opening.Text) })
 	err := j.Loop.RunFiles(j.Command.Inputs(), func() filter.Stage {
 		aligner := j.Model.NewAligner()
 		aligner.Method, aligner.Threshold = j.Method, j.Threshold
@@ -46,7 +48,7 @@ func (j *Job) run(newStage func(*align.Aligner) filter.Stage) error {
 			return stage.Work(b)
 		}
 		collect := func(b *filter.Batch) error {
-			if err := judge.observe(b); err != nil || stage.Collect == nil {
+			if err := opening.Observe(b); err != nil || stage.Collect == nil {
 				return err
 			}
 			return stage.Collect(b)
@@ -56,7 +58,8 @@ func (j *Job) run(newStage func(*align.Aligner) filter.Stage) error {
 	if err != nil {
 		return err
 	}
-	return judge.finish()
+	j.warnOfUnknownWords(opening.Source, opening.Text)
+	return nil
 }
 
 // findSources reads plain text as lines of "source ||| target".

@@ -5,6 +5,7 @@ package scorer
 import (
 	"github.com/shortlist-mt/shortlist/internal/app/cli"
 	"github.com/shortlist-mt/shortlist/internal/app/filter"
+	"github.com/shortlist-mt/shortlist/internal/app/judge"
 	"github.com/shortlist-mt/shortlist/pkg/lm"
 	"github.com/shortlist-mt/shortlist/pkg/record"
 )
@@ -22,7 +23,7 @@ type Scorer struct {
 	model  lm.Model
 	tally  lm.Tally
 	warned bool
-	judge  judge
+	judge  *judge.Judge
 }
 
 // New adds the scoring flags to cmd. The feature is called name by default.
@@ -46,6 +47,7 @@ func New(cmd *cli.Command, name string) *Scorer {
 // Run scores the command's input with model.
 func (s *Scorer) Run(model lm.Model) error {
 	s.model = model
+	s.judge = judge.New(s.refusal)
 	s.keys, _ = s.cmd.Flags.GetBool("keys")
 	if s.field == "source" && !s.cmd.Flags.Changed("name") {
 		s.name += "Source"
@@ -60,9 +62,6 @@ func (s *Scorer) Run(model lm.Model) error {
 			"use --normalizer exact")
 	}
 	if err := s.loop.Run(s.newStage); err != nil {
-		return err
-	}
-	if err := s.checkStyle(); err != nil {
 		return err
 	}
 	s.warnOfUnknownWords()
@@ -92,7 +91,7 @@ func (s *Scorer) newStage() filter.Stage {
 		return s.write(b, &scores)
 	}
 	collect := func(b *filter.Batch) error {
-		if err := s.observe(b); err != nil {
+		if err := s.judge.Observe(b); err != nil {
 			return err
 		}
 		// The first sentences alone could be unusual, and a million words say enough.

@@ -25,10 +25,13 @@ func Run(cmd *cli.Command, loop *filter.Loop, model *tagger.Model, options Optio
 	if options.Field == "source" {
 		field = tagfield.Source
 	}
-	judge := &judge{cmd: cmd, model: model, field: field, asIs: options.AsIs}
+	inspector := newInspector(model, field)
 	newStage := func() filter.Stage {
 		w := &worker{Options: options, model: model, field: field}
-		return filter.Stage{Work: w.work, Collect: judge.observe}
+		if options.AsIs {
+			return filter.Stage{Work: w.work}
+		}
+		return filter.Stage{Work: w.work, Collect: inspector.inspect}
 	}
 	// Only records hold all of their input, and so may replace it.
 	var err error
@@ -40,7 +43,8 @@ func Run(cmd *cli.Command, loop *filter.Loop, model *tagger.Model, options Optio
 	if err != nil {
 		return err
 	}
-	return judge.decide()
+	inspector.warnOfUnknownWords(cmd)
+	return nil
 }
 
 // A worker has the scratch space of one goroutine.

@@ -38,6 +38,8 @@ func main() {
 	settings.Adjustments = rerank.NewWeightFlags(cmd)
 	flags.StringVar(&options.Method, "method", "smooth",
 		"climb a smoothed score, or seek the peak as the paper or Moses does: `smooth|simplex|mert`")
+	flags.BoolVar(&options.AnyGain, "any-gain", false,
+		"leave the starting weights for any cross-validated gain, as when they are only a guess")
 	flags.IntVar(&options.Starts, "starts", 20, "run `N` searches")
 	to := flags.String("to", "json", "write the weights as `json|moses`")
 	seed := cmd.Seed()

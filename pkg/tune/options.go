@@ -18,6 +18,9 @@ type Options struct {
 	Drop      []string           // features that get the weight 0
 	Normalize map[string]float64 // powers of the length, from 0 to 10, to divide features by, besides those in Start
 
+	// AnyGain says that Start is only a guess, so that a cross-validated gain need not be clear of its noise.
+	AnyGain bool
+
 	// ForMoses asks for weights that Moses can decode with: those in Start, and those of sparse features.
 	ForMoses bool
 

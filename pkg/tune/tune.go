@@ -125,7 +125,7 @@ func (pl *plan) isCautious() bool {
 // isClearGain reports whether the whole interval of the difference is on the side of a gain.
 // A start that has lost a feature is no longer a proven system, so against that any gain will do.
 func (pl *plan) isClearGain(c *metric.Comparison) bool {
-	if pl.startCut {
+	if pl.startCut || pl.options.AnyGain {
 		return pl.metric.Sign()*(c.Score-c.Baseline) > 0
 	}
 	return min(pl.metric.Sign()*c.DifferenceInterval[0], pl.metric.Sign()*c.DifferenceInterval[1]) > 0

@@ -17,6 +17,9 @@ const EndOfSentence WordID = corpus.End
 // ID returns the number of a word. Those that the model lacks share one.
 func (m *Model) ID(word string) WordID { return WordID(max(m.ids.ID(word), corpus.Unknown)) }
 
+// Words returns how many ids there are.
+func (m *Model) Words() int { return len(m.trie.Vocab) }
+
 // A State is the longest ending of a history that can still change a score.
 // Histories with equal states score every continuation alike, so a decoder may
 // recombine them. The zero State is no context at all.
@@ -24,6 +27,9 @@ type State struct {
 	length uint32 // in words
 	node   uint32 // in the trie's level for that length
 }
+
+// Hash returns a number by which to spread states over a table.
+func (s State) Hash() uint64 { return (uint64(s.length)<<32 | uint64(s.node)) * 0xc2b2ae3d27d4eb4f }
 
 // A Stepper scores a word at a time, for a decoder. Its methods may be called
 // from several goroutines at once.

@@ -124,6 +124,7 @@ perplexities: all
 .PHONY: khalilov
 khalilov: all
 	for task in news-en-sw ted-zh-en; do $(MAKE) -f bench/khalilov.mk TASK=$$task || exit; done
+	$(MAKE) -f bench/khalilov-translate.mk
 
 # The recipes on a one-node Slurm, which this starts and stops. It needs Debian's slurm-wlm and munge.
 .PHONY: test-slurm

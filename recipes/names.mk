@@ -21,6 +21,10 @@ recipe.files = $(foreach variable,$1,$(recipe.check-dollars)$(recipe.check-space
 recipe.folder = $(call recipe.parts,$1)$(if $(filter 1,$(words $($1))),,$(error $1 must name one folder, with no spaces, not "$($1)"))
 recipe.parts = $(call recipe.files,$1)$(foreach variable,$1,$(call recipe.refuse,$(call recipe.holds,$(recipe.shell-syntax) %,$($(variable)))))
 
+# Takes names of variables that hold a whole number from 1.
+recipe.counts = $(call recipe.parts,$1)$(foreach variable,$1,$(if $(shell grep -xE '[1-9][0-9]*' <<< $(call recipe.quote,$($(variable)))),,\
+	$(error $(variable) must be a number from 1, not "$($(variable))")))
+
 recipe.refuse = $(if $1,$(error $(variable) has "$1" in $(or $2,$($(variable))), which cannot be part of a name here; \
 	$(if $(filter * ? [,$1),rename the file$(recipe.comma) or give a pattern that matches one,rename it$(recipe.comma) or use a link)))
 

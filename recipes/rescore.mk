@@ -44,7 +44,7 @@ include $(recipe.home)/lm.mk
 
 $(if $(call rescore.drop,$(SYSTEMS)),$(if $(DECODER_WEIGHTS),,\
 	$(error DECODER_WEIGHTS is not set; a system with nolm needs it, because the decoder's total holds its language model)))
-$(if $(shell grep -xE '[1-9][0-9]*' <<< $(call recipe.quote,$(strip $(SHARDS)))),,$(error SHARDS must be a number from 1, not "$(SHARDS)"))
+$(call recipe.counts,SHARDS)
 
 rescore.dev := $(RESCORE_DIR)/dev
 rescore.test := $(RESCORE_DIR)/test

@@ -68,14 +68,16 @@ func follow(events io.Reader) map[string][]string {
 	return skipped
 }
 
-var logged = regexp.MustCompile(`(?m)^\s+\w+\.go:\d+: (.+)$`)
+// skipping matches the line of a script that skips, or what a Go test logs.
+var skipping = regexp.MustCompile(`(?m)^\s+> .*skip '(.+)'$|^\s+\w+_test\.go:\d+: (.+)$`)
 
 func reasonIn(output string) string {
-	lines := logged.FindAllStringSubmatch(output, -1)
+	lines := skipping.FindAllStringSubmatch(output, -1)
 	if lines == nil {
 		return "no reason given"
 	}
-	return lines[len(lines)-1][1]
+	last := lines[len(lines)-1]
+	return last[1] + last[2]
 }
 
 func printSkipped(skipped map[string][]string) {

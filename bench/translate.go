@@ -12,7 +12,8 @@ func init() {
 		const (
 			decode = "tuple-decode --threads $THREADS --model multi30k.model --lm multi30k.lm"
 			// $MOSES_INI is a phrase-based system of the same text, with its tables filtered for the test set.
-			moses = `moses -f "$MOSES_INI" -threads $THREADS -v 0 -search-algorithm 1 -cube-pruning-pop-limit 100 -stack 100`
+			moses = `moses -f "$MOSES_INI" -threads $THREADS -v 0 ` +
+				`-search-algorithm 1 -cube-pruning-pop-limit 100 -stack 100`
 			found = `type moses && test -e "$MOSES_INI"`
 		)
 		s.compare("translate multi30k's 1,000 test sentences",
@@ -20,7 +21,8 @@ func init() {
 			contender{name: "Moses, pop limit 100", needs: found, command: moses + " < multi30k.test"})
 		s.compare("the same, into lists of 1,000: ours are distinct, and Moses' mostly repeats",
 			contender{name: "tuple-decode", command: decode + " --nbest 1000 multi30k.test"},
-			contender{name: "Moses, pop limit 100", needs: found, command: moses + " -n-best-list - 1000 < multi30k.test"})
+			contender{name: "Moses, pop limit 100", needs: found,
+				command: moses + " -n-best-list - 1000 < multi30k.test"})
 		s.compare("from starting the process to the first translation",
 			contender{name: "tuple-decode", command: "head -1 multi30k.test | " + decode})
 		s.compare("one line of many words",

@@ -14,7 +14,7 @@ var help = cli.Help{
 	Example: `tuple-decode --lm ngram.model test.de | nbest-write --to text
 tuple-decode --lm ngram.model --print-weights > start.weights
 tuple-decode --lm ngram.model --nbest 100 dev.de | tune --init start.weights --ref dev.en > decoder.weights
-tuple-decode --weights decoder.weights --lm ngram.model --nbest 1000 test.de | nnlm-score | combine | bleu --ref test.en`,
+tuple-decode --weights decoder.weights --lm ngram.model --nbest 1000 test.de | nnlm-score | combine | bleu`,
 }
 
 func main() {

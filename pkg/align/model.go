@@ -14,7 +14,10 @@ import (
 	"github.com/shortlist-mt/shortlist/internal/text/corpus"
 )
 
-const modelFormat, modelVersion = "shortlist-align", "1"
+var envelope = safetensors.Envelope{
+	Format: "shortlist-align", Version: "1",
+	Foreign: "not an alignment model; align-train makes one",
+}
 
 // A Model has the lexical probabilities and the jump weights of both directions. It is safe for concurrent use.
 type Model struct {
@@ -33,7 +36,7 @@ func (m *Model) KnowsTarget(word string) bool { return m.target.knows(word) }
 // Write writes the model as a safetensors file.
 func (m *Model) Write(w io.Writer) error {
 	probabilities := mapped.View[float32](mapped.Bytes(m.table.probability))
-	f := safetensors.New(map[string]string{"format": modelFormat, "version": modelVersion})
+	f := envelope.New()
 	safetensors.Put(f, "source.words", []byte(strings.Join(m.source.words, "\n")))
 	safetensors.Put(f, "target.words", []byte(strings.Join(m.target.words, "\n")))
 	safetensors.Put(f, "table.offsets", m.table.offsets)
@@ -46,51 +49,18 @@ func (m *Model) Write(w io.Writer) error {
 // Open maps the file that [Model.Write] wrote. The file must not be written to until [Model.Close];
 // renaming another over it is safe.
 func Open(path string) (*Model, error) {
-	file, err := mapped.Open(path)
+	m, file, err := mapped.OpenModel(path, load)
 	if err != nil {
 		return nil, err
-	}
-	m, err := load(file.Data)
-	if err != nil {
-		file.Close()
-		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	m.file = file
 	return m, nil
 }
 
 // Close releases the file that [Open] mapped. The model and its aligners must not be used afterwards.
-func (m *Model) Close() error {
-	if m.file == nil {
-		return nil
-	}
-	return m.file.Close()
-}
+func (m *Model) Close() error { return m.file.Close() }
 
-func load(data []byte) (*Model, error) {
-	f, err := safetensors.Parse(data)
-	switch {
-	case errors.Is(err, safetensors.ErrForeign) || err == nil && f.Metadata["format"] != modelFormat:
-		return nil, errors.New("not an alignment model; align-train makes one")
-	case err != nil:
-		return nil, damaged(err)
-	case f.Metadata["version"] != modelVersion:
-		return nil, fmt.Errorf("the model is in format %q, and this program reads format %s; use a newer Shortlist",
-			f.Metadata["version"], modelVersion)
-	}
-	if err := f.Verify(); err != nil {
-		return nil, damaged(err)
-	}
-	m, err := decode(f)
-	if err != nil {
-		return nil, damaged(err)
-	}
-	return m, nil
-}
-
-func damaged(cause error) error {
-	return fmt.Errorf("the model is damaged: %w; copy or train it again", cause)
-}
+func load(data []byte) (*Model, error) { return safetensors.Load(envelope, data, decode) }
 
 func decode(f *safetensors.File) (*Model, error) {
 	source, sourceErr := getVocabulary(f, "source.words")

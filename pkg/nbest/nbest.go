@@ -42,20 +42,7 @@ func (l *List) Errorf(i int, format string, args ...any) error {
 func (l *List) Clone() *List {
 	clone := &List{Records: slices.Clone(l.Records), File: l.File, Lines: slices.Clone(l.Lines)}
 	for i := range clone.Records {
-		r := &clone.Records[i]
-		r.Extra = slices.Clone(r.Extra)
-		r.Other = slices.Clone(r.Other)
-		r.Features = slices.Clone(r.Features)
-		for k := range r.Features {
-			r.Features[k].Values = slices.Clone(r.Features[k].Values)
-		}
-		r.Words = slices.Clone(r.Words)
-		for k := range r.Words {
-			w := &r.Words[k]
-			w.LogProb = slices.Clone(w.LogProb)
-			w.Unknown = slices.Clone(w.Unknown)
-			w.Other = slices.Clone(w.Other)
-		}
+		clone.Records[i] = l.Records[i].Clone()
 	}
 	return clone
 }

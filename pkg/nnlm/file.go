@@ -3,7 +3,6 @@ package nnlm
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"math"
 	"slices"
@@ -15,11 +14,17 @@ import (
 	"github.com/shortlist-mt/shortlist/pkg/nnlm/internal/network"
 )
 
-const modelFormat, modelVersion = "shortlist-nnlm", "1"
+var envelope = safetensors.Envelope{
+	Format: "shortlist-nnlm", Version: "1",
+	Foreign: "not a network model; nnlm-train makes one, and n-gram models are for ngram-score",
+	Relatives: map[string]string{
+		checkpointFormat: "this is a checkpoint, not a model; finish it with nnlm-train --resume",
+	},
+}
 
 // Write writes the model as a safetensors file.
 func (m *Model) Write(w io.Writer) error {
-	return m.tensors(map[string]string{"format": modelFormat, "version": modelVersion}).Write(w)
+	return m.tensors(envelope.New().Metadata).Write(w)
 }
 
 func (m *Model) tensors(metadata map[string]string) *safetensors.File {
@@ -42,14 +47,9 @@ func (m *Model) clone() (*Model, error) {
 // Open maps the file that [Model.Write] wrote. The file must not be written to
 // until [Model.Close]; renaming another over it is safe.
 func Open(path string) (*Model, error) {
-	file, err := mapped.Open(path)
+	m, file, err := mapped.OpenModel(path, load)
 	if err != nil {
 		return nil, err
-	}
-	m, err := load(file.Data)
-	if err != nil {
-		file.Close()
-		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	m.file = file
 	return m, nil
@@ -59,35 +59,7 @@ func Open(path string) (*Model, error) {
 // model that it was joined into must not be used afterwards.
 func (m *Model) Close() error { return m.file.Close() }
 
-func load(data []byte) (*Model, error) {
-	errForeign := errors.New("not a network model; nnlm-train makes one, and n-gram models are for ngram-score")
-	f, err := safetensors.Parse(data)
-	switch {
-	case errors.Is(err, safetensors.ErrForeign):
-		return nil, errForeign
-	case err != nil:
-		return nil, damaged(err)
-	case f.Metadata["format"] == checkpointFormat:
-		return nil, errors.New("this is a checkpoint, not a model; finish it with nnlm-train --resume")
-	case f.Metadata["format"] != modelFormat:
-		return nil, errForeign
-	case f.Metadata["version"] != modelVersion:
-		return nil, fmt.Errorf("the model is in format %q, and this program reads format %s; use a newer Shortlist",
-			f.Metadata["version"], modelVersion)
-	}
-	if err := f.Verify(); err != nil {
-		return nil, damaged(err)
-	}
-	m, err := decode(f)
-	if err != nil {
-		return nil, damaged(err)
-	}
-	return m, nil
-}
-
-func damaged(cause error) error {
-	return fmt.Errorf("the model is damaged: %w; copy or train it again", cause)
-}
+func load(data []byte) (*Model, error) { return safetensors.Load(envelope, data, decode) }
 
 func decode(f *safetensors.File) (*Model, error) {
 	vocabulary, err := getVocabulary(f)

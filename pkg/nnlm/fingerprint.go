@@ -81,7 +81,7 @@ func (t *training) hashJobVersion1() string {
 		t.Rate, t.Decay, t.Dropout, t.SelfNormalize, t.Seed, parts, t.vocabulary.words, t.Valid)
 	hash.Write(mapped.Bytes(t.text.ids))
 	if t.Init != nil {
-		t.Init.tensors(map[string]string{"format": modelFormat, "version": "1"}).Write(hash)
+		t.Init.tensors(map[string]string{"format": envelope.Format, "version": "1"}).Write(hash)
 	}
 	return fmt.Sprintf("%x", hash.Sum(nil))
 }

@@ -57,11 +57,13 @@ func (n Number) Append(dst []byte) []byte {
 
 func appendFloat(dst []byte, value float64) []byte {
 	// Scores are rounded to six decimals, and those need no search for their digits.
-	if millionths := math.RoundToEven(value * 1e6); millionths/1e6 == value && millionths != 0 && math.Abs(millionths) < 1e15 {
+	millionths := math.RoundToEven(value * 1e6)
+	if millionths/1e6 == value && millionths != 0 && math.Abs(millionths) < 1e15 {
 		return appendMillionths(dst, int64(millionths))
 	}
 	format := byte('f')
-	if size := math.Abs(value); size != 0 && (size < 1e-6 || size >= 1e21) {
+	size := math.Abs(value)
+	if size != 0 && (size < 1e-6 || size >= 1e21) {
 		format = 'e'
 	}
 	return strconv.AppendFloat(dst, value, format, -1, 64)
@@ -69,12 +71,14 @@ func appendFloat(dst []byte, value float64) []byte {
 
 func appendMillionths(dst []byte, millionths int64) []byte {
 	if millionths < 0 {
-		dst, millionths = append(dst, '-'), -millionths
+		dst = append(dst, '-')
+		millionths = -millionths
 	}
 	dst = strconv.AppendInt(dst, millionths/1e6, 10)
 	point := len(dst)
 	dst = strconv.AppendInt(dst, 1e6+millionths%1e6, 10) // the leading 1 makes room for the point
-	for dst[point] = '.'; dst[len(dst)-1] == '0'; {
+	dst[point] = '.'
+	for dst[len(dst)-1] == '0' {
 		dst = dst[:len(dst)-1]
 	}
 	return bytes.TrimSuffix(dst, []byte("."))

@@ -34,13 +34,16 @@ func (p *Parser) Parse(line string, r *Record) error {
 		return err
 	}
 	if seen&required != required {
-		return errors.New(`a record needs the fields "id" and "text"; convert a decoder's own JSON with nbest-read --from`)
+		return errIncomplete
 	}
 	if name, found := r.RepeatedFeature(); found {
 		return fmt.Errorf("the feature %.40q appears twice", name)
 	}
 	return nil
 }
+
+var errIncomplete = errors.New(`a record needs the fields "id" and "text"; ` +
+	"convert a decoder's own JSON with nbest-read --from")
 
 // A field is one bit for each field that a Record has a place for.
 type field uint

@@ -68,6 +68,25 @@ func (r *Record) Reset() {
 	r.Features, r.Extra, r.Words, r.Other = features, extra, words, other
 }
 
+// Clone returns a copy that outlasts the reuse of r.
+func (r *Record) Clone() Record {
+	clone := *r
+	clone.Extra = slices.Clone(r.Extra)
+	clone.Other = slices.Clone(r.Other)
+	clone.Features = slices.Clone(r.Features)
+	for i := range clone.Features {
+		clone.Features[i].Values = slices.Clone(r.Features[i].Values)
+	}
+	clone.Words = slices.Clone(r.Words)
+	for i := range clone.Words {
+		w := &clone.Words[i]
+		w.LogProb = slices.Clone(w.LogProb)
+		w.Unknown = slices.Clone(w.Unknown)
+		w.Other = slices.Clone(w.Other)
+	}
+	return clone
+}
+
 // SetText replaces the text and, if that changes its words, drops what was said of each.
 func (r *Record) SetText(text string) {
 	annotated := len(r.Words) > 0 || r.Links.Present || r.Tags.Present

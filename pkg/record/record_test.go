@@ -14,8 +14,10 @@ import (
 	"github.com/shortlist-mt/shortlist/internal/text/jsontext"
 )
 
-const full = `{"id":"utt-A","text":"a \"b\" \\ ü\t","features":{"LM0":-3.50,"TM":[1e-7,0],"One":[2]},"score":-0,"total":1E+2,` +
-	`"extra":["0-0",""],"source":"","links":"0-0","tags":"A B","source_tags":"","decoder_text":"a@@","words":{"N":{"logprob":[-1,-2],"unknown":[1],"normalized":false,"x":null}},` +
+const full = `{"id":"utt-A","text":"a \"b\" \\ ü\t","features":{"LM0":-3.50,"TM":[1e-7,0],"One":[2]},` +
+	`"score":-0,"total":1E+2,` +
+	`"extra":["0-0",""],"source":"","links":"0-0","tags":"A B","source_tags":"","decoder_text":"a@@",` +
+	`"words":{"N":{"logprob":[-1,-2],"unknown":[1],"normalized":false,"x":null}},` +
 	`"note":{"k":[true,"}\u00e9\u0001"]}}`
 
 func rewrite(line string) (string, error) {
@@ -112,7 +114,8 @@ func TestRepeatAmongManyFeatures(t *testing.T) {
 func TestTextReadsBackTheSame(t *testing.T) {
 	for c := range rune(0x180) {
 		for before := range 18 {
-			r := Record{Text: strings.Repeat("é", before/2) + strings.Repeat("!", before%2) + string(c) + "#after it"[:before%9]}
+			start := strings.Repeat("é", before/2) + strings.Repeat("!", before%2)
+			r := Record{Text: start + string(c) + "#after it"[:before%9]}
 			line := r.AppendJSON(nil)
 			var theirs struct{ Text string }
 			var ours Record
@@ -147,7 +150,8 @@ func TestNumbersAreCorrectlyRounded(t *testing.T) {
 		value := random.NormFloat64() * math.Pow10(random.IntN(24)-12)
 		text := strconv.FormatFloat(value, "feg"[random.IntN(3)], random.IntN(19), 64)
 		want, _ := strconv.ParseFloat(text, 64)
-		if got, err := ParseNumber(text); err != nil || math.Float64bits(got.Float()) != math.Float64bits(want) || got.String() != text {
+		got, err := ParseNumber(text)
+		if err != nil || math.Float64bits(got.Float()) != math.Float64bits(want) || got.String() != text {
 			t.Fatalf("%s was read as %v and written as %s: %v", text, got.Float(), got, err)
 		}
 		if back, err := ParseNumber(NewNumber(value).String()); err != nil || back.Float() != value {

@@ -14,17 +14,19 @@ import (
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
 )
 
-const (
-	fileFormat  = "shortlist-tagger"
-	fileVersion = "1"
+var envelope = safetensors.Envelope{
+	Format: "shortlist-tagger", Version: "1",
+	Foreign: "not a tagger's model; pos-train makes one",
+}
 
+const (
 	classesMethod = "classes"
 	linearMethod  = "linear"
 )
 
 // Write writes the model as a safetensors file.
 func (m *Model) Write(w io.Writer) error {
-	f := safetensors.New(map[string]string{"format": fileFormat, "version": fileVersion})
+	f := envelope.New()
 	safetensors.Put(f, "tags", []byte(strings.Join(m.tags, " ")))
 	m.method.put(f)
 	return f.Write(w)
@@ -33,14 +35,9 @@ func (m *Model) Write(w io.Writer) error {
 // Open maps the file that [Model.Write] wrote. The file must not be written to
 // until [Model.Close]; renaming another over it is safe.
 func Open(path string) (*Model, error) {
-	file, err := mapped.Open(path)
+	m, file, err := mapped.OpenModel(path, Load)
 	if err != nil {
 		return nil, err
-	}
-	m, err := Load(file.Data)
-	if err != nil {
-		file.Close()
-		return nil, textio.FileError(textio.Name(path), err)
 	}
 	m.file = file
 	return m, nil
@@ -50,30 +47,7 @@ func Open(path string) (*Model, error) {
 func (m *Model) Close() error { return m.file.Close() }
 
 // Load returns the model that [Model.Write] wrote. The model goes on using data, which must not change.
-func Load(data []byte) (*Model, error) {
-	f, err := safetensors.Parse(data)
-	switch {
-	case errors.Is(err, safetensors.ErrForeign) || err == nil && f.Metadata["format"] != fileFormat:
-		return nil, errors.New("not a tagger's model; pos-train makes one")
-	case err != nil:
-		return nil, damaged(err)
-	case f.Metadata["version"] != fileVersion:
-		return nil, fmt.Errorf("the model is of version %q, and this program reads version %s; upgrade Shortlist",
-			f.Metadata["version"], fileVersion)
-	}
-	if err := f.Verify(); err != nil {
-		return nil, damaged(err)
-	}
-	m, err := getModel(f)
-	if err != nil {
-		return nil, damaged(err)
-	}
-	return m, nil
-}
-
-func damaged(cause error) error {
-	return fmt.Errorf("the model is damaged (%w); copy or train it again", cause)
-}
+func Load(data []byte) (*Model, error) { return safetensors.Load(envelope, data, getModel) }
 
 func getModel(f *safetensors.File) (*Model, error) {
 	names, _, err := safetensors.Get[byte](f, "tags", 1)

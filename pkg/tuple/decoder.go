@@ -64,7 +64,8 @@ func (m *Model) Decoder(o Options) (*Decoder, error) {
 		d.targetLM = o.TargetLM.Stepper()
 	}
 	d.margin = math.Inf(1)
-	if scale := math.Abs(vector[tupleLMFeature]) + math.Abs(vector[targetLMFeature]); scale > 0 {
+	scale := math.Abs(vector[tupleLMFeature]) + math.Abs(vector[targetLMFeature])
+	if scale > 0 {
 		d.margin = o.Threshold * scale
 	}
 	d.options = make([]atomic.Pointer[[]option], len(m.sources.labels))

@@ -94,7 +94,8 @@ var withoutTargetLM = map[string][]float64{"TupleLM": {0.45}, "WordBonus": {0.5}
 
 // featuresOf returns those of a decoder with a target model, or of one without.
 func featuresOf(targetLM bool) []feature {
-	return slices.DeleteFunc(slices.Clone(features), func(f feature) bool { return f.name == targetLMName && !targetLM })
+	absent := func(f feature) bool { return f.name == targetLMName && !targetLM }
+	return slices.DeleteFunc(slices.Clone(features), absent)
 }
 
 // DefaultWeights returns weights to start tuning from, for a decoder with a target model or without.
@@ -132,7 +133,8 @@ func weightVector(ws weights.Weights, targetLM bool) (v vector, err error) {
 		}
 	}
 	if targetLM && ws.Find(targetLMName) == nil {
-		return v, errors.New("TargetLM has no weight, so the target model would do nothing; tune with it, or leave out --lm")
+		return v, errors.New("TargetLM has no weight, so the target model would do nothing; " +
+			"tune with it, or leave out --lm")
 	}
 	return v, nil
 }

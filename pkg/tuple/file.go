@@ -3,19 +3,20 @@ package tuple
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
 
 	"github.com/shortlist-mt/shortlist/internal/store/mapped"
 	"github.com/shortlist-mt/shortlist/internal/store/safetensors"
-	"github.com/shortlist-mt/shortlist/internal/text/textio"
 	"github.com/shortlist-mt/shortlist/pkg/ngram"
 	"github.com/shortlist-mt/shortlist/pkg/tagger"
 )
 
-const fileFormat, fileVersion = "shortlist-tuple", "1"
+var envelope = safetensors.Envelope{
+	Format: "shortlist-tuple", Version: "1",
+	Foreign: "not a translation model; tuple-train makes one",
+}
 
 // arrays names the model's arrays of int32 in its file.
 func (m *Model) arrays() map[string]*[]int32 {
@@ -30,7 +31,7 @@ func (m *Model) arrays() map[string]*[]int32 {
 
 // Write writes the model as a safetensors file.
 func (m *Model) Write(w io.Writer) error {
-	f := safetensors.New(map[string]string{"format": fileFormat, "version": fileVersion})
+	f := envelope.New()
 	for name, values := range m.arrays() {
 		safetensors.Put(f, name, *values)
 	}
@@ -61,14 +62,9 @@ func embed(f *safetensors.File, name string, write func(io.Writer) error) error 
 
 // Open maps the file that [Model.Write] wrote.
 func Open(path string) (*Model, error) {
-	file, err := mapped.Open(path)
+	m, file, err := mapped.OpenModel(path, load)
 	if err != nil {
 		return nil, err
-	}
-	m, err := load(file.Data)
-	if err != nil {
-		file.Close()
-		return nil, textio.FileError(textio.Name(path), err)
 	}
 	m.file = file
 	return m, nil
@@ -77,29 +73,10 @@ func Open(path string) (*Model, error) {
 // Close releases the file that [Open] mapped. The model and its decoders must not be used afterwards.
 func (m *Model) Close() error { return m.file.Close() }
 
-func load(data []byte) (*Model, error) {
-	f, err := safetensors.Parse(data)
-	switch {
-	case errors.Is(err, safetensors.ErrForeign) || err == nil && f.Metadata["format"] != fileFormat:
-		return nil, errors.New("not a translation model; tuple-train makes one")
-	case err == nil && f.Metadata["version"] != fileVersion:
-		return nil, fmt.Errorf("the model is in format %q, and this program reads format %s; use a newer Shortlist",
-			f.Metadata["version"], fileVersion)
-	case err == nil:
-		err = f.Verify()
-	}
-	m := new(Model)
-	if err == nil {
-		err = m.decode(f)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("the model is damaged: %w; copy or train it again", err)
-	}
-	m.index()
-	return m, nil
-}
+func load(data []byte) (*Model, error) { return safetensors.Load(envelope, data, decode) }
 
-func (m *Model) decode(f *safetensors.File) (err error) {
+func decode(f *safetensors.File) (m *Model, err error) {
+	m = new(Model)
 	for name, values := range m.arrays() {
 		*values = get[int32](f, name, &err)
 	}
@@ -111,18 +88,19 @@ func (m *Model) decode(f *safetensors.File) (err error) {
 	m.patterns.probabilities = get[float32](f, "patterns.probabilities", &err)
 	lmFile, taggerFile := embedded(get[int64](f, "lm", &err)), embedded(get[int64](f, "tagger", &err))
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if m.tupleLM, err = ngram.Load(lmFile); err != nil {
-		return err
+		return nil, err
 	}
 	if m.tagger, err = tagger.Load(taggerFile); err != nil {
-		return err
+		return nil, err
 	}
 	if !m.consistent() {
-		return errors.New("its tables do not fit each other")
+		return nil, errors.New("its tables do not fit each other")
 	}
-	return nil
+	m.index()
+	return m, nil
 }
 
 // get returns a vector of the file, or leaves an error in failure.

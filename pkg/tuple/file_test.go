@@ -47,15 +47,17 @@ func TestDamagedFilesAreRefused(t *testing.T) {
 func FuzzTables(f *testing.F) {
 	f.Add(must(os.ReadFile("testdata/v1.model")))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		var m Model
 		file, err := safetensors.Parse(slices.Clone(data))
-		if err != nil || m.decode(file) != nil {
+		if err != nil {
 			return
 		}
-		m.index()
+		m, err := decode(file)
+		if err != nil {
+			return
+		}
 		o := DefaultOptions()
 		o.Size = 10
-		if len(translations(&m, o, "das haus rot neu")) == 0 {
+		if len(translations(m, o, "das haus rot neu")) == 0 {
 			t.Error("there is no translation")
 		}
 	})

@@ -80,7 +80,8 @@ func (l *lattice) nodeOf(c coverage) int32 {
 // addArc adds weight to the arc that takes a word from a node, and returns where that leads.
 func (l *lattice) addArc(from, position int32, weight float64) int32 {
 	for i := range l.nodes[from].arcs {
-		if a := &l.nodes[from].arcs[i]; a.position == position {
+		a := &l.nodes[from].arcs[i]
+		if a.position == position {
 			a.weight += weight
 			return a.to
 		}

@@ -52,7 +52,8 @@ func (c *patternCounter) add(tags []int32, units []unit) {
 		if furthest > i {
 			continue
 		}
-		if size := i + 1 - start; size > 1 && size <= maxPatternWords {
+		size := i + 1 - start
+		if size > 1 && size <= maxPatternWords {
 			c.count(tags[start:i+1], positions[start:i+1], start)
 			if size > 2 {
 				ends := slices.Repeat([]int32{anyTag}, size)

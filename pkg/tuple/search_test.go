@@ -183,13 +183,15 @@ func TestUnprunedListsAreWhatEnumerationFinds(t *testing.T) {
 		for r := range d.Translate(strings.Join(words, " ")) {
 			score, found := want[r.Text]
 			if !found || !approx.Equal(r.Score.Float(), score, 1e-4) || !(score < previous+1e-4) {
-				t.Fatalf("seed %d: %q has %v after %v; enumeration gives %v, %v", seed, r.Text, r.Score, previous, score, found)
+				t.Fatalf("seed %d: %q has %v after %v; enumeration gives %v, %v",
+					seed, r.Text, r.Score, previous, score, found)
 			}
 			total, _, err := combiner.Total(r)
 			if err != nil || !approx.Equal(r.Score.Float(), total, 1e-9) {
 				t.Fatalf("seed %d: the score is %v, and weights × features %v (%v)", seed, r.Score, total, err)
 			}
-			if f := r.Feature(targetLMName); f != nil && !approx.Equal(f.Values[0].Float(), logProb(d.TargetLM, r.Text), 1e-5) {
+			f := r.Feature(targetLMName)
+			if f != nil && !approx.Equal(f.Values[0].Float(), logProb(d.TargetLM, r.Text), 1e-5) {
 				t.Fatalf("seed %d: %q has the target model's score %v", seed, r.Text, f.Values)
 			}
 			if r.Feature("Distortion").Values[0].Float() > 0 {

@@ -61,7 +61,8 @@ func Train(c Corpus, o TrainOptions) (*Model, error) {
 		return nil, err
 	}
 	if len(c.Source) != len(c.Target) || len(c.Links) != len(c.Source) {
-		return nil, fmt.Errorf("there are %d sources, %d targets and %d alignments", len(c.Source), len(c.Target), len(c.Links))
+		return nil, fmt.Errorf("there are %d sources, %d targets and %d alignments",
+			len(c.Source), len(c.Target), len(c.Links))
 	}
 	m := &Model{tagger: o.Tagger}
 	pairs, err := m.encode(c)

@@ -2,6 +2,7 @@ package tuple
 
 import (
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -106,7 +107,8 @@ func TestPatternProbabilities(t *testing.T) {
 	counter.add([]int32{2, 5, 4}, units(0, 1, 2))
 	p := counter.estimate(0)
 	// One of two, and one of three under the ends alone; each has one more for what was not seen.
-	for tags, want := range map[[3]int32][]float32{{2, 3, 4}: {1.0 / 3, 1.0 / 4}, {2, 9, 4}: {1.0 / 4}, {2, 3, 5}: nil} {
+	wants := map[[3]int32][]float32{{2, 3, 4}: {1.0 / 3, 1.0 / 4}, {2, 9, 4}: {1.0 / 4}, {2, 3, 5}: nil}
+	for tags, want := range wants {
 		var got []float32
 		for length, i := range p.tags.matches(tags[:]) {
 			got = append(got, p.probabilities[i])
@@ -123,7 +125,7 @@ func TestPatternProbabilities(t *testing.T) {
 func TestLinksMustFitTheirPair(t *testing.T) {
 	_, err := Train(corpusOf("a / x / 0-0", "das haus / the house / 0-0 1-2"), DefaultTrainOptions())
 	fault, inPair := errors.AsType[*PairError](err)
-	if !inPair || fault.Index != 1 || !strings.Contains(err.Error(), "1-2") || !strings.Contains(err.Error(), "2 target") {
+	if !inPair || fault.Index != 1 || !regexp.MustCompile("1-2 .* 2 target").MatchString(err.Error()) {
 		t.Errorf("got %v", err)
 	}
 	if _, err := Train(corpusOf("a / x / "), DefaultTrainOptions()); err == nil {

@@ -2,6 +2,7 @@ package tuple
 
 import (
 	"slices"
+	"sort"
 
 	"github.com/shortlist-mt/shortlist/pkg/align"
 )
@@ -108,7 +109,7 @@ func (p *pair) targetWords(u *unit) []int32 {
 
 // linksOf returns the links of a unit, between the positions of its own words.
 func (p *pair) linksOf(u *unit) (links []align.Link) {
-	first, _ := slices.BinarySearchFunc(p.links, u.from, func(l align.Link, target int) int { return l.Target - target })
+	first := sort.Search(len(p.links), func(i int) bool { return p.links[i].Target >= u.from })
 	for _, link := range p.links[first:] {
 		if link.Target >= u.to {
 			break

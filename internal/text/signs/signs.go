@@ -273,7 +273,8 @@ func (s Sample) hasKeys(place Keys) bool {
 		}
 		seen[key] = true
 		worded = worded || words != ""
-		if next, _ := Leading.Cut(words); isKey(next, false) {
+		next, _ := Leading.Cut(words)
+		if isKey(next, false) {
 			followers++
 		}
 	}
@@ -306,7 +307,8 @@ func (k Keys) Cut(line string) (key, words string) {
 		return line[:end], strings.TrimLeft(line[end:], space)
 	case Trailing:
 		start := strings.LastIndexAny(line, space) + 1
-		if last := line[start:]; strings.HasPrefix(last, "(") && strings.HasSuffix(last, ")") {
+		last := line[start:]
+		if strings.HasPrefix(last, "(") && strings.HasSuffix(last, ")") {
 			return last[1 : len(last)-1], strings.TrimRight(line[:start], space)
 		}
 	}

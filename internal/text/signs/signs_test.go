@@ -63,7 +63,8 @@ func TestCleanTextShowsNoSign(t *testing.T) {
 			t.Fatal(err)
 		}
 		sample := signs.Of(lines)
-		if sample.Keys() != signs.NoKeys || sample.Columns() > 1 || sample.Share(signs.Unspaced) > 0.1 || sample.Raw() != raw {
+		odd := sample.Keys() != signs.NoKeys || sample.Columns() > 1 || sample.Share(signs.Unspaced) > 0.1
+		if odd || sample.Raw() != raw {
 			t.Errorf("%s is taken for something else", name)
 		}
 	}

@@ -92,11 +92,11 @@ func (j *Job) translate(model *tuple.Model, decoder *tuple.Decoder) error {
 		}
 		return judge.Unlike(file, "text", opening.Text, model.Knows)
 	})
-	err := j.loop.RunFiles(j.cmd.Inputs(), func() filter.Stage { return filter.Stage{Work: work, Collect: opening.Observe} })
+	stage := filter.Stage{Work: work, Collect: opening.Observe}
+	err := j.loop.RunFiles(j.cmd.Inputs(), func() filter.Stage { return stage })
 	unknown := judge.UnknownShare(opening.Text, model.Knows)
 	if err == nil && len(opening.Text) >= signs.Many && unknown > 0.2 {
-		j.cmd.Warnf("%.0f%% of the first words are unknown to the model, and pass through; is it one for this language?",
-			100*unknown)
+		j.cmd.Warnf("%.0f%% of the first words are unknown to the model; is it one for this language?", 100*unknown)
 	}
 	return err
 }

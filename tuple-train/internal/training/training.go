@@ -24,7 +24,7 @@ func New(cmd *cli.Command) *Job {
 	j := &Job{cmd: cmd}
 	cmd.Flags.StringArrayVar(&j.sources, "source", nil, "read the source sentences from `FILE`; repeat for each part")
 	cmd.Flags.StringArrayVar(&j.targets, "target", nil, "read their translations from `FILE`")
-	cmd.Flags.StringArrayVar(&j.links, "links", nil, "read their links from `FILE`, a line such as 0-0 1-2 for each pair")
+	cmd.Flags.StringArrayVar(&j.links, "links", nil, "read their links from `FILE`, in lines such as 0-0 1-2")
 	cmd.Flags.StringVar(&j.tagger, "tagger", "", "tag the source with the model in `FILE`, from pos-train")
 	cmd.KeysFlag()
 	return j
@@ -63,7 +63,7 @@ func (j *Job) Run(options tuple.TrainOptions) (err error) {
 func (j *Job) check(options tuple.TrainOptions) error {
 	switch {
 	case len(j.sources) == 0 || len(j.sources) != len(j.targets) || len(j.links) == 0 || j.cmd.Flags.NArg() > 0:
-		return errors.New("name the text with --source and --target, and its links with --links; align-score makes those")
+		return errors.New("name the text with --source and --target, and its links, from align-score, with --links")
 	case j.tagger != "" && j.cmd.Flags.Changed("classes"):
 		return errors.New("give --tagger or --classes, not both")
 	case j.cmd.OutIsTerminal():

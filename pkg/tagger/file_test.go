@@ -65,7 +65,7 @@ func TestDamagedFiles(t *testing.T) {
 			}
 		}
 		_, err := tagger.Load(bytes.Replace(data, []byte(`"version":"1"`), []byte(`"version":"2"`), 1))
-		if err == nil || !strings.Contains(err.Error(), `version "2"`) {
+		if err == nil || !strings.Contains(err.Error(), `format "2"`) {
 			t.Errorf("a later version of %s gives %v", path, err)
 		}
 	}

@@ -116,6 +116,6 @@ func (r *references) addKeyed(key, words string) {
 		r.sentences = append(r.sentences, nil)
 	}
 	if words != "" {
-		r.sentences[sentence] = append(r.sentences[sentence], words)
+		r.sentences[sentence] = append(r.sentences[sentence], textio.TrimMarkers(words))
 	}
 }

@@ -163,11 +163,17 @@ func (r *reading) release() error {
 	return r.collect(lists)
 }
 
-func (r *reading) samples(lists []List) (hypotheses, references signs.Sample) {
+// samples returns one of the hypotheses, and one of their references from each file.
+func (r *reading) samples(lists []List) (hypotheses signs.Sample, references []signs.Sample) {
+	references = make([]signs.Sample, len(r.files))
 	for _, list := range lists {
-		if list.known && len(r.References(list.Sentence)) > 0 {
-			hypotheses.Add(list.Records[0].Text)
-			references.Add(r.References(list.Sentence)[0])
+		if !list.known || len(r.References(list.Sentence)) == 0 {
+			continue
+		}
+		own := r.References(list.Sentence)
+		hypotheses.Add(textio.TrimMarkers(list.Records[0].Text))
+		for k := range references {
+			references[k].Add(own[min(k, len(own)-1)])
 		}
 	}
 	return hypotheses, references
@@ -194,7 +200,7 @@ func (r *reading) measure(list *List) {
 	}
 	texts := make([]string, len(list.Records))
 	for i := range texts {
-		texts[i] = list.Records[i].Text
+		texts[i] = textio.TrimMarkers(list.Records[i].Text)
 	}
 	list.Stats = r.stats(list.Sentence, texts)
 }

@@ -45,7 +45,7 @@ func (r *references) load(paths []string) error {
 		start := len(texts)
 		for _, file := range r.files {
 			if line < file.used && textio.Trim(file.lines[line]) != "" {
-				texts = append(texts, file.lines[line])
+				texts = append(texts, textio.TrimMarkers(file.lines[line]))
 			}
 		}
 		r.sentences[line] = texts[start:]

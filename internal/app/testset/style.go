@@ -39,16 +39,20 @@ func (s *Set) optionsFor(measure string) metric.Options {
 }
 
 // suitMetrics makes the metrics for the first input, and holds a baseline to them.
-func (r *reading) suitMetrics(hypotheses, references signs.Sample) error {
-	r.style.foreign = references.Foreign()
-	r.style.raw = r.style.raw || hypotheses.Raw() || references.Raw()
-	r.style.unlike = r.style.unlike || tokenisedUnlike(hypotheses, references)
+func (r *reading) suitMetrics(hypotheses signs.Sample, references []signs.Sample) error {
+	r.style.foreign = references[0].Foreign()
+	for _, reference := range references {
+		r.style.raw = r.style.raw || hypotheses.Raw() || reference.Raw()
+		r.style.unlike = r.style.unlike || tokenisedUnlike(hypotheses, reference)
+	}
 	metrics, err := r.newMetrics(r.sentences)
 	if err != nil {
 		return err
 	}
-	if err := r.checkAlike(hypotheses, references); err != nil {
-		return fmt.Errorf("%s: %w", r.name, err)
+	for _, reference := range references {
+		if err := r.checkAlike(hypotheses, reference); err != nil {
+			return fmt.Errorf("%s: %w", r.name, err)
+		}
 	}
 	sameSettings := func(a, b *metric.Metric) bool { return a.Signature() == b.Signature() }
 	if r.settled && !slices.EqualFunc(metrics, r.Metrics, sameSettings) {
@@ -95,7 +99,7 @@ func (s *Set) checkMarks(hypotheses, references signs.Sample) error {
 	}{{"hypotheses", hypotheses, references}, {s.Role, references, hypotheses}} {
 		columns := side.text.Columns()
 		if columns > 1 {
-			return fmt.Errorf("every line of the %s has %d columns between tabs; take out the text with cut -f, "+
+			return fmt.Errorf("every line of the %s has %d columns, between tabs or |||; take out the text with cut -f, "+
 				"as in --ref <(cut -f1 FILE) --ref <(cut -f2 FILE), or use --keys if the first is a key, %s",
 				side.name, columns, remedy)
 		}

@@ -40,8 +40,16 @@ var (
 // Marks that a decoder or its preprocessing leaves in a text.
 var (
 	Subwords = Sign{
-		Name: "subword marks", Remedy: "nbest-read --join-subwords",
-		In: pattern("@▁#", `@@(\s|$)|▁|(^|\s)##\pL`),
+		Name: "subword marks, such as tra@@", Remedy: "nbest-read --join-subwords bpe",
+		In: pattern("@", `@@(\s|$)`),
+	}
+	SentencePieces = Sign{
+		Name: "subword marks, such as ▁tra", Remedy: "nbest-read --join-subwords sentencepiece",
+		In: pattern("▁", `▁`),
+	}
+	WordPieces = Sign{
+		Name: "subword marks, such as ##ing", Remedy: "sed 's/ ##//g'",
+		In: pattern("#", `(^|\s)##\pL`),
 	}
 	Escapes = Sign{
 		Name: "Moses' escapes, such as &apos;", Remedy: "nbest-read --unescape",
@@ -57,7 +65,7 @@ var (
 		In: pattern("|", `(^|\s)\|\d+-\d+[|,]`),
 	}
 	Factors = Sign{
-		Name: "factors, such as the|D", Remedy: "nbest-read --factor",
+		Name: "factors, such as the|D", Remedy: "nbest-read --factor 0",
 		In: pattern("|", `^\s*([^\s|]+\|\S+(\s+|$))+$`),
 	}
 	Decomposed = Sign{
@@ -69,7 +77,7 @@ var (
 	}
 
 	// Marks are all of these. Two texts that are compared must have the same.
-	Marks = []Sign{Spans, Factors, Subwords, Hyphens, Escapes, Decomposed}
+	Marks = []Sign{Spans, Factors, Subwords, SentencePieces, WordPieces, Hyphens, Escapes, Decomposed}
 )
 
 // Signs of how a text was tokenised and cased, and of its language.
@@ -170,9 +178,11 @@ func (s Sample) InOneCase(other Sample) bool {
 // Foreign reports whether the text is plainly not English.
 func (s Sample) Foreign() bool { return len(s) >= Many && s.Share(English) < 0.2 }
 
-// Columns returns the number of tab-separated columns that every line has, or else 1.
+// Columns returns the number of columns, between tabs or |||, that every line has, or else 1.
 func (s Sample) Columns() int {
-	columns := func(line string) int { return 1 + strings.Count(strings.TrimSpace(line), "\t") }
+	columns := func(line string) int {
+		return 1 + strings.Count(strings.TrimSpace(line), "\t") + strings.Count(line, " ||| ")
+	}
 	if len(s) == 0 || slices.ContainsFunc(s, func(line string) bool { return columns(line) != columns(s[0]) }) {
 		return 1
 	}
@@ -214,7 +224,7 @@ var mismatches = []struct {
 	Sign
 	mend func(word string) string
 }{
-	{Spans, nil}, {Factors, nil}, {Subwords, nil},
+	{Spans, nil}, {Factors, nil}, {Subwords, nil}, {SentencePieces, nil}, {WordPieces, nil},
 	{Attached, func(word string) string { return strings.TrimFunc(word, unicode.IsPunct) }},
 	{Capitals, strings.ToLower},
 	{Small, strings.ToUpper},
@@ -264,21 +274,38 @@ func (s Sample) RepeatsFirstWords() bool {
 }
 
 func (s Sample) hasKeys(place Keys) bool {
+	var keys []string
 	seen, followers, worded := map[string]bool{}, 0, place == Trailing
 	for _, line := range s {
 		key, words := place.Cut(line)
 		tabbed := place == Leading && strings.HasPrefix(line, key+"\t")
-		if !isKey(key, tabbed) || seen[key] {
-			return false
+		// Many lines that end in distinct numbers in brackets are no accident either.
+		if isKey(key, tabbed || place == Trailing && len(s) >= Many) && !seen[key] {
+			seen[key] = true
+			keys = append(keys, key)
 		}
-		seen[key] = true
 		worded = worded || words != ""
 		next, _ := Leading.Cut(words)
 		if isKey(next, false) {
 			followers++
 		}
 	}
-	return worded && 2*followers <= len(s) // or else words simply look like that
+	// A header or a repeated line must not hide the keys of all the rest.
+	if len(s)-len(keys) > len(s)/20 || !worded {
+		return false
+	}
+	if 2*followers > len(s) { // words simply look like that
+		return false
+	}
+	return len(s) >= Many || areEvident(keys) || s.Columns() > 1
+}
+
+// evidentKey matches what no sentence has, such as a_b, utt7, spk1-001, 0007 or 100-200-0.
+var evidentKey = regexp.MustCompile(`_|^[a-z]+-?\d|\pL\d+-\w*\d|^0\d|\d-.*\d-|\pL\d{4}|\d\pL+\d`)
+
+// areEvident tells a few keys from names such as G7 and COVID-19.
+func areEvident(keys []string) bool {
+	return !slices.ContainsFunc(keys, func(key string) bool { return !evidentKey.MatchString(key) })
 }
 
 // quantity matches what a sentence can start with: 1990, 1990s, 3rd, 2., 1,000, 7:30, 5%.
@@ -291,7 +318,8 @@ func isKey(word string, tabbed bool) bool {
 // CutKey returns the key and the words of a line that is said to have a key, and whether that looks like one.
 func CutKey(line string) (key, words string, evident bool) {
 	key, words = Trailing.Cut(line)
-	if !isKey(key, false) {
+	first, _ := Leading.Cut(line)
+	if !isKey(key, !isKey(first, false)) {
 		key, words = Leading.Cut(line)
 	}
 	return key, words, isKey(key, false)

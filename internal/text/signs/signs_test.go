@@ -1,6 +1,7 @@
 package signs_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -18,6 +19,9 @@ func TestKeys(t *testing.T) {
 		"good day\t(a_b)\n(a_c)":                 signs.Trailing,
 		"1990 was warm\n2. see you\n3rd time":    signs.NoKeys,
 		"s1\ns2":                                 signs.NoKeys,
+		"G7 leaders meet\nCOVID-19 spreads":      signs.NoKeys,
+		"it is an Airbus (A380)":                 signs.NoKeys,
+		"we are open (24/7)":                     signs.NoKeys,
 		"A380 lands":                             signs.NoKeys,
 		"utt1 good day\nutt1 see you":            signs.NoKeys,
 		"w1 w2 w3\nw4 w5":                        signs.NoKeys,
@@ -30,6 +34,20 @@ func TestKeys(t *testing.T) {
 	}
 }
 
+func TestKeysOfManyLines(t *testing.T) {
+	for format, want := range map[string]signs.Keys{
+		"U%d good day": signs.Leading, "good day (%d)": signs.Trailing, "%d people came": signs.NoKeys,
+	} {
+		lines := []string{"ID TEXT", fmt.Sprintf(format, 7)}
+		for i := range 40 {
+			lines = append(lines, fmt.Sprintf(format, i))
+		}
+		if got := signs.Of(lines).Keys(); got != want {
+			t.Errorf("%q under a header: got %v, want %v", format, got, want)
+		}
+	}
+}
+
 func TestSignsOfALine(t *testing.T) {
 	for _, test := range []struct {
 		sign      signs.Sign
@@ -38,7 +56,8 @@ func TestSignsOfALine(t *testing.T) {
 		{signs.Attached, "Yes, it is", "mr. smith paid 3,000 in the u.s."},
 		{signs.Attached, `he said "no."`, "he said no ."},
 		{signs.Detached, "yes , it is", "vraiment ? oui !"},
-		{signs.Subwords, "play ##ing", "mail me@@example ## now"},
+		{signs.Subwords, "play@@ ing", "mail me@@example"},
+		{signs.WordPieces, "play ##ing", "mail me@@example ## now"},
 		{signs.Escapes, "a &amp; b", "AT&amp;T"},
 		{signs.Factors, "the|D cat|N", "either a|b or c"},
 		{signs.Spans, "the cat |0-1|", "the score |2| is low"},

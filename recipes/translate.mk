@@ -59,7 +59,7 @@ $(TRANSLATE_DIR)/train.links: $(TRANSLATE_DIR)/align.model $(call rescore.stamp,
 	$(call recipe.save,$(call recipe.job,nbest-read --from text --source-as-is --source $(call recipe.literal,$(TRAIN_SOURCE) $(TRAIN_TARGET)) | \
 		align-score --model $< --to links $(LINK_FLAGS)))
 
-$(TRANSLATE_DIR)/tuple.model: $(TRANSLATE_DIR)/train.links $(wildcard $(TUPLE_FLAGS)) $(call rescore.stamp,tuple,$(TUPLE_FLAGS))
+$(TRANSLATE_DIR)/tuple.model: $(TRANSLATE_DIR)/train.links $(wildcard $(subst =, ,$(TUPLE_FLAGS))) $(call rescore.stamp,tuple,$(TUPLE_FLAGS))
 	$(call recipe.run,$(call recipe.job,$(strip tuple-train $(TUPLE_FLAGS)) $(translate.text) --links $< -o $@))
 
 # Decoding. These take a path in a search's folder. A run is dev, test, or the number of a round of tuning.

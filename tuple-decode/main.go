@@ -34,6 +34,9 @@ func main() {
 		if options.Size < 1 || options.Beam < 1 || !(options.Threshold > 0) {
 			return cli.Usagef("--nbest, --beam and --threshold must be above 0")
 		}
+		if *printWeights && *weightsPath != "" {
+			return cli.Usagef("--print-weights gives the default weights, so it takes no --weights")
+		}
 		if *printWeights {
 			return job.Print(tuple.DefaultWeights(*lmPath != ""))
 		}

@@ -67,6 +67,7 @@ func (l *lexicon) inverse(source, target int32) float64 {
 
 // affinity says how well some source words explain a target word.
 func (l *lexicon) affinity(target uint32, source []int32) float64 {
+	source = source[:min(len(source), maxSourceWords)] // a longer tuple is dropped anyway
 	return model1([]int32{int32(target)}, source, l.forward)
 }
 

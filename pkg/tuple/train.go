@@ -39,8 +39,10 @@ func DefaultTrainOptions() TrainOptions {
 // Validate reports what is wrong with the options, if anything.
 func (o TrainOptions) Validate() error {
 	switch {
-	case o.Translations < 1 || o.Tagger == nil && o.Classes < 1:
-		return errors.New("the numbers of translations and of classes must be 1 or more")
+	case o.Translations < 1:
+		return errors.New("the number of translations must be 1 or more")
+	case o.Tagger == nil && (o.Classes < 1 || o.Classes > tagger.MaxClasses):
+		return fmt.Errorf("the number of classes must be from 1 to %d", tagger.MaxClasses)
 	case !(o.LeastPattern >= 0 && o.LeastPattern <= 1):
 		return errors.New("the least probability of a pattern must be from 0 to 1")
 	}
@@ -115,7 +117,7 @@ func (m *Model) encode(c Corpus) (pairs []pair, err error) {
 	m.sourceWords, m.targetWords = source.Vocab, target.Vocab
 	sources, targets := slices.Collect(source.Sentences()), slices.Collect(target.Sentences())
 	for i, links := range c.Links {
-		p := pair{sources[i], targets[i], slices.Clone(links)}
+		p := pair{sources[i], targets[i], withoutMarkers(links, c.Source[i], c.Target[i])}
 		if err := p.checkLinks(); err != nil {
 			return nil, &PairError{i, err}
 		}
@@ -129,6 +131,35 @@ func (m *Model) encode(c Corpus) (pairs []pair, err error) {
 		return nil, errors.New("no pair of sentences has a link, so there is nothing to learn from")
 	}
 	return pairs, nil
+}
+
+// withoutMarkers renumbers the links of lines between <s> and </s>, which aligners count as words.
+func withoutMarkers(links []align.Link, source, target string) (kept []align.Link) {
+	sourceStart, sourceEnd := markersOf(source)
+	targetStart, targetEnd := markersOf(target)
+	for _, link := range links {
+		onSourceMarker := link.Source == sourceStart || link.Source == sourceEnd
+		onTargetMarker := link.Target == targetStart || link.Target == targetEnd
+		if !onSourceMarker && !onTargetMarker {
+			link.Source -= sourceStart + 1
+			link.Target -= targetStart + 1
+			kept = append(kept, link)
+		}
+	}
+	return kept
+}
+
+// markersOf returns the positions of the <s> and </s> around a line, or -1 for each that it lacks.
+func markersOf(line string) (start, end int) {
+	start, end = -1, -1
+	if first, _ := textio.NextWord(line); first == corpus.Markers[corpus.Start] {
+		start = 0
+	}
+	last := textio.CountWords(line) - 1
+	if last > start+textio.CountWords(textio.TrimMarkers(line)) {
+		end = last
+	}
+	return start, end
 }
 
 func (p *pair) checkLinks() error {

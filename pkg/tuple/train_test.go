@@ -21,7 +21,7 @@ func must[T any](value T, err error) T {
 // corpusOf takes lines of "source / target / links".
 func corpusOf(lines ...string) (c Corpus) {
 	for _, line := range lines {
-		parts := strings.Split(line, "/")
+		parts := strings.Split(line, " / ")
 		c.Source = append(c.Source, parts[0])
 		c.Target = append(c.Target, parts[1])
 		c.Links = append(c.Links, must(align.ParseLinks(parts[2])))
@@ -61,6 +61,7 @@ func TestUnfolding(t *testing.T) {
 		{"target words without links at the ends", []string{"a / x y z / 0-1"}, "a:xyz"},
 		{"one that the left word has had", []string{"a b / x y z / 0-0 1-2", "a / y / 0-0"}, "a:xy b:z"},
 		{"one that the right word has had", []string{"a b / x y z / 0-0 1-2", "b / y / 0-0"}, "a:x b:yz"},
+		{"links that count the markers", []string{"<s> a b </s> / <s> x y / 0-0 1-2 2-1 3-2"}, "b:x a:y"},
 		{"repeated links in any order", []string{"a b / x y / 1-1 0-0 1-1"}, "a:x b:y"},
 	} {
 		if got := unfolded(corpusOf(test.pairs...)); got != test.want {

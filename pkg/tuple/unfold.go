@@ -53,10 +53,11 @@ func (p *pair) attachTargets(units []unit, l *lexicon) {
 	units[len(units)-1].to = len(p.target)
 	for i := 1; i < len(units); i++ {
 		left, right := &units[i-1], &units[i]
+		leftWords, rightWords := p.sourceWords(left), p.sourceWords(right)
 		cut, gain, bestGain := left.to, 0.0, 0.0
 		for at := left.to; at < right.from; at++ {
 			word := p.target[at]
-			gain += l.affinity(word, p.sourceWords(left)) - l.affinity(word, p.sourceWords(right))
+			gain += l.affinity(word, leftWords) - l.affinity(word, rightWords)
 			if gain > bestGain {
 				cut, bestGain = at+1, gain
 			}
@@ -114,7 +115,8 @@ func (p *pair) linksOf(u *unit) (links []align.Link) {
 		if link.Target >= u.to {
 			break
 		}
-		links = append(links, align.Link{Source: slices.Index(u.source, link.Source), Target: link.Target - u.from})
+		source, _ := slices.BinarySearch(u.source, link.Source)
+		links = append(links, align.Link{Source: source, Target: link.Target - u.from})
 	}
 	return links
 }

@@ -25,7 +25,7 @@ demo: all
 
 # The script tests run the built programs, which the test cache cannot see.
 test:
-	@go run ./internal/test/summary -count=1 ./...
+	@go run -tags summary ./internal/test/summary -count=1 ./...
 
 # The packages that share work among goroutines. The race detector needs cgo, and so a C compiler.
 test-race: export CGO_ENABLED = 1
@@ -39,9 +39,9 @@ test-arm64:
 
 lint:
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "needs gofmt: $$unformatted"; exit 1; }
-	go vet -tags bench,demo ./...
+	go vet -tags bench,demo,summary ./...
 	GOARCH=arm64 go vet ./internal/compute/kernel
-	$(STATICCHECK) -tags bench,demo ./...
+	$(STATICCHECK) -tags bench,demo,summary ./...
 	cd internal/compute/kernel/gen && go vet . && $(STATICCHECK) .
 
 generate:

@@ -1,3 +1,5 @@
+//go:build summary
+
 // Command summary runs go test with its arguments, and ends by saying which tests were skipped, and why.
 // Most of those are the comparisons with peers, whose data is not in the repository.
 package main

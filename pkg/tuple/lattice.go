@@ -17,8 +17,6 @@ func (c coverage) with(position int32) coverage {
 	return coverage{c.first + int32(closed), mask >> closed}
 }
 
-func (c coverage) size() int { return int(c.first) + bits.OnesCount16(c.mask) }
-
 // A lattice holds the orders in which a sentence's words may be translated: the
 // monotone path, and a detour for each pattern that matches. Paths meet
 // wherever they have covered the same words, so patterns combine.

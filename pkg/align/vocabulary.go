@@ -12,18 +12,8 @@ type vocabulary struct {
 }
 
 func newVocabulary(words []string) vocabulary {
-	aliases := vocab.Aliases(words, len(corpus.Markers))
-	v := vocabulary{words, vocab.NewTable(len(words) + len(aliases))}
-	for id, word := range words {
-		if id != emptyWord && id != unseenWord {
-			v.ids.Add(word, int32(id))
-		}
-	}
-	for _, alias := range aliases {
-		if !v.knows(alias.Word) {
-			v.ids.Add(alias.Word, alias.ID)
-		}
-	}
+	v := vocabulary{words, vocab.TableOf(words, len(corpus.Markers))}
+	v.ids.Add(words[corpus.Unknown], corpus.Unknown)
 	return v
 }
 

@@ -25,16 +25,7 @@ type Model struct {
 var _ lm.MassModel = (*Model)(nil)
 
 func newModel(t *trie.Trie, warnings []string) *Model {
-	aliases := vocab.Aliases(t.Vocab, len(corpus.Markers))
-	m := &Model{trie: t, warnings: warnings, ids: vocab.NewTable(len(t.Vocab) + len(aliases))}
-	for id := len(corpus.Markers); id < len(t.Vocab); id++ {
-		m.ids.Add(t.Vocab[id], int32(id))
-	}
-	for _, alias := range aliases {
-		if !m.Knows(alias.Word) {
-			m.ids.Add(alias.Word, alias.ID)
-		}
-	}
+	m := &Model{trie: t, warnings: warnings, ids: vocab.TableOf(t.Vocab, len(corpus.Markers))}
 	// A literal <unk> is an ordinary word if the training text had it. A model
 	// of unigrams cannot tell.
 	children := t.Levels[0].Children

@@ -31,15 +31,9 @@ type Model struct {
 
 // index readies the model for looking words up.
 func (m *Model) index() {
-	aliases := vocab.Aliases(m.sourceWords, len(corpus.Markers))
-	m.sourceIDs = vocab.NewTable(len(m.sourceWords) + len(aliases))
-	for id, word := range m.sourceWords {
-		m.sourceIDs.Add(word, int32(id))
-	}
-	for _, alias := range aliases {
-		if !m.Knows(alias.Word) {
-			m.sourceIDs.Add(alias.Word, alias.ID)
-		}
+	m.sourceIDs = vocab.TableOf(m.sourceWords, len(corpus.Markers))
+	for id, marker := range m.sourceWords[:min(len(m.sourceWords), len(corpus.Markers))] {
+		m.sourceIDs.Add(marker, int32(id))
 	}
 }
 

@@ -2,15 +2,15 @@ package vocab
 
 import "github.com/shortlist-mt/shortlist/internal/text/textio"
 
-// An Alias is another spelling of the word with that id.
-type Alias struct {
-	Word string
-	ID   int32
+// An alias is another spelling of the word with that id.
+type alias struct {
+	word string
+	id   int32
 }
 
-// Aliases returns the words from id first on as they are written with Moses'
+// aliasesOf returns the words from id first on as they are written with Moses'
 // escapes or, if they have those, without. A model that knows 's thus knows &apos;s.
-func Aliases(words []string, first int) (aliases []Alias) {
+func aliasesOf(words []string, first int) (aliases []alias) {
 	for id := first; id < len(words); id++ {
 		word := words[id]
 		other := textio.Unescape(word)
@@ -18,7 +18,7 @@ func Aliases(words []string, first int) (aliases []Alias) {
 			other = textio.Escape(word)
 		}
 		if other != word && other != "<s>" && other != "</s>" && other != "<unk>" {
-			aliases = append(aliases, Alias{other, int32(id)})
+			aliases = append(aliases, alias{other, int32(id)})
 		}
 	}
 	return aliases
@@ -30,9 +30,9 @@ func IDs(words []string, first int) map[string]int32 {
 	for id := first; id < len(words); id++ {
 		ids[words[id]] = int32(id)
 	}
-	for _, alias := range Aliases(words, first) {
-		if _, taken := ids[alias.Word]; !taken {
-			ids[alias.Word] = alias.ID
+	for _, a := range aliasesOf(words, first) {
+		if _, taken := ids[a.word]; !taken {
+			ids[a.word] = a.id
 		}
 	}
 	return ids

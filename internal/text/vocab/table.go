@@ -29,6 +29,21 @@ func NewTable(size int) *Table {
 	return &Table{slots: make([]slot, 1<<width), shift: uint(64 - width), long: map[string]int32{}}
 }
 
+// TableOf is [IDs] as a Table. It has room for the words before first too.
+func TableOf(words []string, first int) *Table {
+	aliases := aliasesOf(words, first)
+	t := NewTable(len(words) + len(aliases))
+	for id := first; id < len(words); id++ {
+		t.Add(words[id], int32(id))
+	}
+	for _, a := range aliases {
+		if t.ID(a.word) == Absent {
+			t.Add(a.word, a.id)
+		}
+	}
+	return t
+}
+
 // Add gives a word its id. The words that are added first are the quickest to find.
 func (t *Table) Add(word string, id int32) {
 	if k, ok := keyOf(word); ok {

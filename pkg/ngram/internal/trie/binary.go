@@ -6,7 +6,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"io"
 	"math"
 	"slices"
@@ -27,8 +26,6 @@ import (
 const Magic = "shortlist ngram\n"
 
 const version = 1
-
-var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
 var errCutOff = errors.New("the model is cut off or damaged: it is not the size that its header claims; " +
 	"copy or make it again")
@@ -52,14 +49,7 @@ func (t *Trie) WriteBinary(w io.Writer) error {
 		parts = append(parts, mapped.Bytes(l.Words), mapped.Bytes(l.LogProb))
 		parts = append(parts, mapped.Bytes(l.Backoff), mapped.Bytes(l.Children))
 	}
-	sum := uint32(0)
-	for _, part := range parts {
-		sum = crc32.Update(sum, castagnoli, part)
-		if _, err := w.Write(part); err != nil {
-			return err
-		}
-	}
-	return binary.Write(w, binary.LittleEndian, sum)
+	return mapped.WriteWithChecksum(w, parts)
 }
 
 // Load returns the model in data, which it goes on using. It allocates nothing
@@ -124,7 +114,7 @@ func (t *Trie) check(body []byte, sum uint32) error {
 	parallel.For(len(faults), func(i int) {
 		if i > 0 {
 			faults[i] = t.checkLevel(i - 1)
-		} else if crc32.Checksum(body, castagnoli) != sum {
+		} else if mapped.Checksum(body) != sum {
 			faults[i] = damaged("its checksum is wrong")
 		}
 	})

@@ -12,6 +12,8 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
+
+	"github.com/shortlist-mt/shortlist/internal/store/mapped"
 )
 
 // A Format is one kind of file.
@@ -20,8 +22,6 @@ type Format struct {
 	Maker    string // the program that writes it
 	Sections []int  // how many each version has, from version 1 to the one that is written
 }
-
-var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
 func (f Format) magic() []byte {
 	line := []byte("shortlist qe " + f.Kind + "\n")
@@ -38,14 +38,7 @@ func (f Format) Write(w io.Writer, sections ...[]byte) error {
 	for _, section := range sections {
 		parts = append(parts, number(uint64(len(section))), section, padding(len(section)))
 	}
-	sum := uint32(0)
-	for _, part := range parts {
-		sum = crc32.Update(sum, castagnoli, part)
-		if _, err := w.Write(part); err != nil {
-			return err
-		}
-	}
-	return binary.Write(w, binary.LittleEndian, sum)
+	return mapped.WriteWithChecksum(w, parts)
 }
 
 // Split returns the sections of a file, without copying them. Those that its version lacks are empty.
@@ -64,7 +57,7 @@ func (f Format) Split(data []byte) ([][]byte, error) {
 			"use a newer Shortlist", version, latest)
 	}
 	end := len(data) - crc32.Size
-	if crc32.Checksum(data[:end], castagnoli) != binary.LittleEndian.Uint32(data[end:]) {
+	if mapped.Checksum(data[:end]) != binary.LittleEndian.Uint32(data[end:]) {
 		return nil, f.Damaged("it is cut off, or its checksum is wrong")
 	}
 	var sections [][]byte

@@ -7,7 +7,6 @@ import (
 
 	"github.com/shortlist-mt/shortlist/internal/store/mapped"
 	"github.com/shortlist-mt/shortlist/internal/text/jsontext"
-	"github.com/shortlist-mt/shortlist/internal/text/textio"
 	"github.com/shortlist-mt/shortlist/pkg/qe/internal/sections"
 	"github.com/shortlist-mt/shortlist/pkg/qe/internal/svr"
 )
@@ -32,15 +31,11 @@ func (m *Model) Write(w io.Writer) error {
 
 // OpenModel reads a model from a file.
 func OpenModel(path string) (*Model, error) {
-	file, err := mapped.Open(path)
+	m, file, err := mapped.OpenModel(path, loadModel)
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
-	m, err := loadModel(file.Data)
-	if err != nil {
-		return nil, textio.FileError(path, err)
-	}
+	file.Close() // the model is a copy
 	return m, nil
 }
 

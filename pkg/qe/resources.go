@@ -9,7 +9,6 @@ import (
 
 	"github.com/shortlist-mt/shortlist/internal/store/mapped"
 	"github.com/shortlist-mt/shortlist/internal/text/corpus"
-	"github.com/shortlist-mt/shortlist/internal/text/textio"
 	"github.com/shortlist-mt/shortlist/pkg/ngram"
 	"github.com/shortlist-mt/shortlist/pkg/qe/internal/sections"
 )
@@ -89,14 +88,9 @@ func (r *Resources) Write(w io.Writer) error {
 
 // OpenResources maps a file of resources.
 func OpenResources(path string) (*Resources, error) {
-	file, err := mapped.Open(path)
+	r, file, err := mapped.OpenModel(path, loadResources)
 	if err != nil {
 		return nil, err
-	}
-	r, err := loadResources(file.Data)
-	if err != nil {
-		file.Close()
-		return nil, textio.FileError(path, err)
 	}
 	r.file = file
 	return r, nil

@@ -21,11 +21,11 @@ func (p *Parser) Parse(line string, r *Record) error {
 	p.json.Parse(line).EachField(func(name string, value jsontext.Value) {
 		f := fieldNamed(name)
 		switch {
-		case f == 0 || f&later != 0 && !value.IsString():
+		case f == 0 || f&laterStrings != 0 && !value.IsString():
 			r.Other = append(r.Other, unknownField(name, value))
 		case seen&f != 0:
 			p.json.Failf(name, "the field %q appears twice", name)
-		case f&required != 0 || value.Present():
+		case f&(required|referencesField) != 0 || value.Present():
 			p.field(f, value, r)
 		}
 		seen |= f
@@ -61,11 +61,13 @@ const (
 	linksField
 	tagsField
 	sourceTagsField
+	referencesField
+	systemField
 
 	required = idField | textField
 
 	// Stored records may use these names for something else, which passes through.
-	later = linksField | tagsField | sourceTagsField
+	laterStrings = linksField | tagsField | sourceTagsField | systemField
 )
 
 func fieldNamed(key string) field {
@@ -94,6 +96,10 @@ func fieldNamed(key string) field {
 		return tagsField
 	case "source_tags":
 		return sourceTagsField
+	case "references":
+		return referencesField
+	case "system":
+		return systemField
 	}
 	return 0
 }
@@ -128,6 +134,13 @@ func (p *Parser) field(f field, value jsontext.Value, r *Record) {
 		r.Tags = Annotation{value.Text(), true}
 	case sourceTagsField:
 		r.SourceTags = Annotation{value.Text(), true}
+	case referencesField:
+		parseReferences(value, r)
+	case systemField:
+		r.System = value.Text()
+		if r.System == "" {
+			r.Other = append(r.Other, Field{"system", `""`})
+		}
 	case wordsField:
 		value.EachField(func(name string, scores jsontext.Value) {
 			if r.WordScores(name) != nil {
@@ -135,6 +148,23 @@ func (p *Parser) field(f field, value jsontext.Value, r *Record) {
 			}
 			p.wordScores(scores, r.AddWordScores(name))
 		})
+	}
+}
+
+// parseReferences lets anything but an array of some strings pass through, as in stored records.
+func parseReferences(value jsontext.Value, r *Record) {
+	asWritten := unknownField("references", value)
+	if value.IsArray() {
+		for element := range value.Elements() {
+			if !element.IsString() {
+				r.References = r.References[:0]
+				break
+			}
+			r.References = append(r.References, element.Text())
+		}
+	}
+	if len(r.References) == 0 {
+		r.Other = append(r.Other, asWritten)
 	}
 }
 

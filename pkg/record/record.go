@@ -28,6 +28,9 @@ type Record struct {
 	// SourceTags have a tag for each word, with spaces between.
 	Links, Tags, SourceTags Annotation
 
+	References []string // of the whole list, where they stood in the decoder's file
+	System     string   // which wrote the hypothesis, in a list made of several systems' output
+
 	// DecoderText is the text as the decoder wrote it, if Text was cleaned since.
 	DecoderText string
 
@@ -64,7 +67,7 @@ type Field struct {
 // Reset empties the record and keeps its memory.
 func (r *Record) Reset() {
 	features, extra, words, other := r.Features[:0], r.Extra[:0], r.Words[:0], r.Other[:0]
-	*r = Record{}
+	*r = Record{References: r.References[:0]}
 	r.Features, r.Extra, r.Words, r.Other = features, extra, words, other
 }
 
@@ -72,6 +75,7 @@ func (r *Record) Reset() {
 func (r *Record) Clone() Record {
 	clone := *r
 	clone.Extra = slices.Clone(r.Extra)
+	clone.References = slices.Clone(r.References)
 	clone.Other = slices.Clone(r.Other)
 	clone.Features = slices.Clone(r.Features)
 	for i := range clone.Features {

@@ -16,7 +16,8 @@ import (
 
 const full = `{"id":"utt-A","text":"a \"b\" \\ ü\t","features":{"LM0":-3.50,"TM":[1e-7,0],"One":[2]},` +
 	`"score":-0,"total":1E+2,` +
-	`"extra":["0-0",""],"source":"","links":"0-0","tags":"A B","source_tags":"","decoder_text":"a@@",` +
+	`"extra":["0-0",""],"source":"","links":"0-0","tags":"A B","source_tags":"",` +
+	`"references":["a b",""],"system":"S","decoder_text":"a@@",` +
 	`"words":{"N":{"logprob":[-1,-2],"unknown":[1],"normalized":false,"x":null}},` +
 	`"note":{"k":[true,"}\u00e9\u0001"]}}`
 
@@ -41,6 +42,18 @@ func TestAccepted(t *testing.T) {
 	for line, want := range accepted {
 		if got, err := rewrite(line); got != want {
 			t.Errorf("%s\ngave %s (%v)\nwant %s", line, got, err, want)
+		}
+	}
+}
+
+func TestOtherShapesOfLaterFieldsPassThrough(t *testing.T) {
+	for _, field := range []string{
+		`"references":"a"`, `"references":[]`, `"references":["\u0001",1]`, `"references":null`,
+		`"system":7`, `"system":""`,
+	} {
+		line := `{"id":0,"text":"",` + field + "}"
+		if got, err := rewrite(line); got != line {
+			t.Errorf("%s\ngave %s (%v)", line, got, err)
 		}
 	}
 }

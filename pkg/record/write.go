@@ -28,19 +28,17 @@ func (r *Record) AppendJSON(dst []byte) []byte {
 	if r.Total.IsSet() {
 		dst = r.Total.Append(append(dst, `,"total":`...))
 	}
-	if len(r.Extra) > 0 {
-		dst = append(dst, `,"extra":[`...)
-		for _, extra := range r.Extra {
-			dst = jsontext.AppendString(appendComma(dst), extra)
-		}
-		dst = append(dst, ']')
-	}
+	dst = appendStrings(dst, "extra", r.Extra)
 	if r.HasSource {
 		dst = jsontext.AppendString(append(dst, `,"source":`...), r.Source)
 	}
 	dst = r.Links.appendJSON(dst, "links")
 	dst = r.Tags.appendJSON(dst, "tags")
 	dst = r.SourceTags.appendJSON(dst, "source_tags")
+	dst = appendStrings(dst, "references", r.References)
+	if r.System != "" {
+		dst = jsontext.AppendString(append(dst, `,"system":`...), r.System)
+	}
 	if r.DecoderText != "" {
 		dst = jsontext.AppendString(append(dst, `,"decoder_text":`...), r.DecoderText)
 	}
@@ -87,6 +85,17 @@ func appendFields(dst []byte, fields []Field) []byte {
 		dst = append(appendKey(dst, field.Name), field.JSON...)
 	}
 	return dst
+}
+
+func appendStrings(dst []byte, name string, texts []string) []byte {
+	if len(texts) == 0 {
+		return dst
+	}
+	dst = append(appendKey(dst, name), '[')
+	for _, text := range texts {
+		dst = jsontext.AppendString(appendComma(dst), text)
+	}
+	return append(dst, ']')
 }
 
 func appendNumbers(dst []byte, numbers []Number) []byte {

@@ -10,7 +10,9 @@ import (
 	"strings"
 
 	"github.com/shortlist-mt/shortlist/internal/app/cli"
+	"github.com/shortlist-mt/shortlist/internal/app/models"
 	"github.com/shortlist-mt/shortlist/internal/text/vocab"
+	"github.com/shortlist-mt/shortlist/pkg/lm"
 	"github.com/shortlist-mt/shortlist/pkg/ngram"
 )
 
@@ -18,10 +20,10 @@ func main() {
 	cmd := cli.New(cli.Help{
 		Name:     "ngram-train",
 		Operands: "[FILE...]",
-		Summary:  "Estimate an n-gram model from text with one tokenised sentence a line, or convert a model.",
+		Summary:  "Estimate an n-gram model from text with one sentence a line, or convert a model.",
 		Example: `
 ngram-train --order 4 lm.train.gz > lm.arpa
-tokenize --lowercase corpus.en | ngram-train --order 5 --prune 0,0,1 -o ngram.model
+ngram-train --tokenize moses --language en --lowercase --order 5 --prune 0,0,1 -o ngram.model raw.en
 ngram-train --convert lm.arpa.gz -o ngram.model`,
 	})
 	var options ngram.Options
@@ -32,12 +34,21 @@ ngram-train --convert lm.arpa.gz -o ngram.model`,
 		"drop the n-grams seen `N1,N2,...` times or fewer; the last count serves all higher orders")
 	cmd.Flags.IntVar(&options.VocabSize, "vocab-size", 0,
 		"keep the `N` most frequent words, and read the rest as <unk>")
+	reading := models.NewReadingFlags(cmd)
 	list := cmd.Flags.String("vocab", "", "keep just the words in `FILE`, and read the rest as <unk>")
 	convert := cmd.Flags.String("convert", "", "write the model in `FILE` again, instead of training one")
 	to := cmd.Flags.String("to", "", "write `arpa|binary` (default: binary if -o ends in .model or .bin, else arpa)")
 	cmd.KeysFlag()
 	cmd.Run(func() error {
-		write, err := writer(cmd, *to)
+		if *convert != "" && reading.Given() {
+			return errConvertsAsIs
+		}
+		var err error
+		options.Reading, err = reading.Reading()
+		if err != nil {
+			return err
+		}
+		write, err := writer(cmd, *to, options.Reading)
 		if err != nil {
 			return err
 		}
@@ -55,10 +66,12 @@ ngram-train --convert lm.arpa.gz -o ngram.model`,
 	})
 }
 
+var errConvertsAsIs = cli.Usagef("--convert copies a model as it is, so it takes no text and no training flags")
+
 func open(cmd *cli.Command, path string) (*ngram.Model, error) {
 	training := []string{"order", "smoothing", "prune", "vocab-size", "vocab"}
 	if cmd.Flags.NArg() > 0 || slices.ContainsFunc(training, cmd.Flags.Changed) {
-		return nil, cli.Usagef("--convert copies a model as it is, so it takes no text and no training flags")
+		return nil, errConvertsAsIs
 	}
 	if path == "-" {
 		path = os.Stdin.Name()
@@ -84,7 +97,7 @@ func train(cmd *cli.Command, options ngram.Options, list string) (*ngram.Model, 
 }
 
 // writer returns the function that writes the form asked for.
-func writer(cmd *cli.Command, to string) (func(*ngram.Model, io.Writer) error, error) {
+func writer(cmd *cli.Command, to string, reading lm.Reading) (func(*ngram.Model, io.Writer) error, error) {
 	extension := filepath.Ext(cmd.Output)
 	if to == "" && (extension == ".model" || extension == ".bin") {
 		to = "binary"
@@ -96,6 +109,9 @@ func writer(cmd *cli.Command, to string) (func(*ngram.Model, io.Writer) error, e
 		return (*ngram.Model).WriteBinary, cli.Uncompressed("a binary model", cmd.Output)
 	case to != "" && to != "arpa":
 		return nil, cli.Usagef("--to must be arpa or binary, not %q", to)
+	}
+	if err := ngram.FitsARPA(reading); err != nil {
+		return nil, cli.Usagef("%w", err)
 	}
 	return (*ngram.Model).WriteARPA, nil
 }

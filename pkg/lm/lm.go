@@ -30,6 +30,11 @@ type Vocabulary interface {
 	Knows(word string) bool
 }
 
+// A JointModel can tell whether it reads a sentence's Source and Links.
+type JointModel interface {
+	ReadsSource() bool
+}
+
 // A Word is the score of one word, or of the end of a sentence.
 type Word struct {
 	LogProb float32 // natural logarithm

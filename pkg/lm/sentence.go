@@ -1,6 +1,7 @@
 package lm
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -13,6 +14,15 @@ type Sentence struct {
 	Source string // what the text translates, if that is known
 	Links  string // their word alignment, as source-target pairs from 0: "0-0 2-1"
 }
+
+// A SentenceError is a model's refusal of one sentence of a batch.
+type SentenceError struct {
+	Index int
+	Err   error
+}
+
+func (e *SentenceError) Error() string { return e.Err.Error() }
+func (e *SentenceError) Unwrap() error { return e.Err }
 
 // Sentences returns texts as sentences that have no source.
 func Sentences(texts ...string) []Sentence {
@@ -53,6 +63,9 @@ func ScoreLines(model Model, lines []Sentence, out *Scores) error {
 		lastSentence[i] = len(sentences) - 1
 	}
 	if err := model.Score(sentences, out); err != nil {
+		if fault, ok := errors.AsType[*SentenceError](err); ok {
+			fault.Index, _ = slices.BinarySearch(lastSentence, fault.Index)
+		}
 		return err
 	}
 	for i, last := range lastSentence {

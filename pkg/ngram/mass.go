@@ -26,7 +26,10 @@ type mass struct {
 }
 
 // Mass implements [lm.MassModel].
-func (m *Model) Mass(words []string) lm.Model {
+func (m *Model) Mass(words []string) lm.Model { return m.raw.Mass(words) }
+
+func (p prepared) Mass(words []string) lm.Model {
+	m := p.model
 	s := &mass{model: m, member: make([]bool, len(m.trie.Vocab))}
 	s.member[corpus.End] = true
 	s.member[corpus.Unknown] = slices.Contains(words, corpus.Markers[corpus.Unknown])

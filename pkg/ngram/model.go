@@ -3,6 +3,7 @@ package ngram
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 
 	"github.com/shortlist-mt/shortlist/internal/store/mapped"
@@ -14,17 +15,26 @@ import (
 	"github.com/shortlist-mt/shortlist/pkg/ngram/internal/trie"
 )
 
-// A Model is a back-off n-gram model. It is an [lm.MassModel].
+// A Model is a back-off n-gram model. It is an [lm.MassModel], which takes text by its [Model.Reading].
 type Model struct {
 	trie     *trie.Trie
 	ids      *vocab.Table // the words seen in training
+	raw      lm.MassModel // the trie behind the preparation of its text
 	warnings []string
 	file     *mapped.File
 }
 
 var _ lm.MassModel = (*Model)(nil)
 
-func newModel(t *trie.Trie, warnings []string) *Model {
+func newModel(t *trie.Trie, warnings []string) (*Model, error) {
+	reading, err := lm.ParseReading(t.Reading)
+	if err != nil {
+		return nil, err
+	}
+	reader, err := lm.NewReader(reading)
+	if err != nil {
+		return nil, err
+	}
 	m := &Model{trie: t, warnings: warnings, ids: vocab.TableOf(t.Vocab, len(corpus.Markers))}
 	// A literal <unk> is an ordinary word if the training text had it. A model
 	// of unigrams cannot tell.
@@ -32,8 +42,16 @@ func newModel(t *trie.Trie, warnings []string) *Model {
 	if children == nil || children[corpus.Unknown+1] > 0 {
 		m.ids.Add(t.Vocab[corpus.Unknown], corpus.Unknown)
 	}
-	return m
+	m.raw = reader.Wrap(prepared{m}).(lm.MassModel)
+	return m, nil
 }
+
+// prepared is a model that takes text as it stands in the trie.
+type prepared struct{ model *Model }
+
+func (p prepared) Normalized() bool { return true }
+
+func (p prepared) Knows(word string) bool { return p.model.ids.ID(word) != vocab.Absent }
 
 // Open reads an ARPA file, plain or compressed, or maps a binary one.
 func Open(path string) (*Model, error) {
@@ -59,7 +77,7 @@ func readARPA(in io.Reader, name string) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newModel(t, warnings), nil
+	return newModel(t, warnings)
 }
 
 // Load returns the model that [Model.WriteBinary] wrote. It does not copy data,
@@ -69,17 +87,34 @@ func Load(data []byte) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newModel(t, nil), nil
+	return newModel(t, nil)
 }
 
 // Knows implements [lm.Vocabulary].
-func (m *Model) Knows(word string) bool { return m.ids.ID(word) != vocab.Absent }
+func (m *Model) Knows(word string) bool { return m.raw.(lm.Vocabulary).Knows(word) }
+
+// Reading returns how the model prepares a text, and in which direction it reads.
+func (m *Model) Reading() lm.Reading { return lm.ReadingOf(m.raw) }
 
 // Close releases the file that Open mapped. The model must not be used afterwards.
 func (m *Model) Close() error { return m.file.Close() }
 
 // WriteARPA writes the model as ARPA text, which reads back as the same model.
-func (m *Model) WriteARPA(w io.Writer) error { return arpa.Write(w, m.trie) }
+func (m *Model) WriteARPA(w io.Writer) error {
+	if err := FitsARPA(m.Reading()); err != nil {
+		return err
+	}
+	return arpa.Write(w, m.trie)
+}
+
+// FitsARPA returns an error if a model that reads so would lose something as ARPA text.
+func FitsARPA(reading lm.Reading) error {
+	if reading.String() == "" {
+		return nil
+	}
+	return fmt.Errorf("the model must remember %s, for which ARPA has no place; "+
+		"write it in binary form, as with -o ngram.model", reading)
+}
 
 // WriteBinary writes the model in the form that needs no parsing.
 func (m *Model) WriteBinary(w io.Writer) error { return m.trie.WriteBinary(w) }

@@ -16,7 +16,11 @@ func (m *Model) Normalized() bool { return true }
 
 // Score implements [lm.Model]. A literal <s> or </s> is an unknown word.
 func (m *Model) Score(sentences []lm.Sentence, out *lm.Scores) error {
-	m.score(sentences, out, func(b *batch) { b.backOff(m.trie) })
+	return m.raw.Score(sentences, out)
+}
+
+func (p prepared) Score(sentences []lm.Sentence, out *lm.Scores) error {
+	p.model.score(sentences, out, func(b *batch) { b.backOff(p.model.trie) })
 	return nil
 }
 

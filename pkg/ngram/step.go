@@ -42,6 +42,7 @@ type Stepper struct {
 }
 
 // Stepper returns a stepper over the model. Keep it: it remembers the links that it has followed.
+// Like [Model.ID], it takes words as the model holds them, whatever its Reading.
 func (m *Model) Stepper() *Stepper {
 	s := &Stepper{trie: m.trie}
 	for _, level := range m.trie.Levels {

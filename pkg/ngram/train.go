@@ -9,6 +9,7 @@ import (
 
 	"github.com/shortlist-mt/shortlist/internal/text/corpus"
 	"github.com/shortlist-mt/shortlist/internal/text/count"
+	"github.com/shortlist-mt/shortlist/pkg/lm"
 	"github.com/shortlist-mt/shortlist/pkg/ngram/internal/smooth"
 	"github.com/shortlist-mt/shortlist/pkg/ngram/internal/trie"
 )
@@ -30,6 +31,9 @@ type Options struct {
 	// All others become <unk>.
 	Vocab     []string
 	VocabSize int
+
+	// Reading prepares the sentences and Vocab, and all that the model scores afterwards.
+	Reading lm.Reading
 }
 
 // Smoothings returns the values that Options.Smoothing may have, the default first.
@@ -59,13 +63,18 @@ func Train(sentences iter.Seq2[string, error], o Options) (*Model, error) {
 	if err := o.Validate(); err != nil {
 		return nil, err
 	}
-	method, _ := smooth.ByName(o.Smoothing)
-	prune := o.thresholds()
-	text, err := corpus.Read(sentences, corpus.Limit{Words: o.Vocab, Size: o.VocabSize, Rare: int(prune[0])})
+	reader, err := lm.NewReader(o.Reading)
 	if err != nil {
 		return nil, err
 	}
-	t := &trie.Trie{Vocab: text.Vocab}
+	method, _ := smooth.ByName(o.Smoothing)
+	prune := o.thresholds()
+	limit := corpus.Limit{Words: reader.Words(o.Vocab), Size: o.VocabSize, Rare: int(prune[0])}
+	text, err := corpus.Read(reader.Lines(sentences), limit)
+	if err != nil {
+		return nil, err
+	}
+	t := &trie.Trie{Vocab: text.Vocab, Reading: o.Reading.String()}
 	warnings := textWarnings(text)
 	prune[0] = 0 // the vocabulary has seen to that
 	levels, fixed := smooth.Estimate(count.NGrams(text, o.Order), method, prune)
@@ -79,7 +88,7 @@ func Train(sentences iter.Seq2[string, error], o Options) (*Model, error) {
 			return nil, fmt.Errorf("a probability of order %d is not finite; try a lower order", k+1)
 		}
 	}
-	return newModel(t, warnings), nil
+	return newModel(t, warnings)
 }
 
 func textWarnings(text *corpus.Corpus) (warnings []string) {

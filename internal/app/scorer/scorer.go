@@ -3,6 +3,8 @@
 package scorer
 
 import (
+	"errors"
+
 	"github.com/shortlist-mt/shortlist/internal/app/cli"
 	"github.com/shortlist-mt/shortlist/internal/app/filter"
 	"github.com/shortlist-mt/shortlist/internal/app/judge"
@@ -83,7 +85,7 @@ func (s *Scorer) newStage() filter.Stage {
 			return err
 		}
 		if err := lm.ScoreLines(s.model, sentences, &scores); err != nil {
-			return err
+			return located(b, err)
 		}
 		if s.perplexity {
 			return nil
@@ -105,6 +107,14 @@ func (s *Scorer) newStage() filter.Stage {
 		return nil
 	}
 	return filter.Stage{Work: work, Collect: collect}
+}
+
+// located gives an error about one sentence its file and line.
+func located(b *filter.Batch, err error) error {
+	if fault, ok := errors.AsType[*lm.SentenceError](err); ok {
+		return b.Errorf(fault.Index, "%w", fault.Err)
+	}
+	return err
 }
 
 func (s *Scorer) appendSentences(sentences []lm.Sentence, b *filter.Batch) ([]lm.Sentence, error) {

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // An Envelope is what every model file has around its tensors: a format, a version and a checksum.
 type Envelope struct {
 	Format, Version string
+	Earlier         []string          // the versions that are still read, though no longer written
 	Foreign         string            // what to say of a file of another format
 	Relatives       map[string]string // what to say instead, by that format
 }
@@ -28,7 +30,7 @@ func Load[M any](e Envelope, data []byte, decode func(*File) (*M, error)) (*M, e
 		return nil, damaged(err)
 	case f.Metadata["format"] != e.Format:
 		return nil, errors.New(cmp.Or(e.Relatives[f.Metadata["format"]], e.Foreign))
-	case f.Metadata["version"] != e.Version:
+	case f.Metadata["version"] != e.Version && !slices.Contains(e.Earlier, f.Metadata["version"]):
 		return nil, fmt.Errorf("the model is in format %q, and this program reads format %s; use a newer Shortlist",
 			f.Metadata["version"], e.Version)
 	}

@@ -62,6 +62,12 @@ var languages = map[string]language{
 	"tdt": {joiner: '\''},
 }
 
+// Language returns the language in a code. A region, as in pt-BR or en_GB, changes no rule.
+func Language(code string) string {
+	language, _, _ := strings.Cut(strings.ReplaceAll(strings.ToLower(code), "_", "-"), "-")
+	return language
+}
+
 // Known returns the languages that have abbreviations of their own.
 func Known() []string {
 	codes := slices.Sorted(maps.Keys(languages))

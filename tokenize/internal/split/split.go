@@ -69,8 +69,7 @@ func (j *Job) Run() error {
 
 func (j *Job) tokenizerFor(code string) *tokenizer.Tokenizer {
 	options := j.options
-	// A region, as in pt-BR or en_GB, changes no rule.
-	options.Language, _, _ = strings.Cut(strings.ReplaceAll(strings.ToLower(code), "_", "-"), "-")
+	options.Language = tokenizer.Language(code)
 	if !slices.Contains(tokenizer.Known(), options.Language) && j.abbreviations == "" {
 		j.cmd.Warnf("no abbreviations are known for %q, only for %s, so it has the English ones, as in Moses; "+
 			"give its own with --abbreviations", code, knownLanguages())

@@ -20,12 +20,13 @@ import (
 //
 //	the format's version, the order, the vocabulary's size in bytes
 //	the number of n-grams of each order
+//	from version 2: the size of Reading in bytes, and its text, with zeros up to a multiple of 4
 //	the vocabulary: each word and a line feed, then zeros up to a multiple of 4
 //	each level's Words and LogProb and, below the highest, Backoff and Children
 //	the CRC-32C of everything before
 const Magic = "shortlist ngram\n"
 
-const version = 1
+const version = 2
 
 var errCutOff = errors.New("the model is cut off or damaged: it is not the size that its header claims; " +
 	"copy or make it again")
@@ -44,7 +45,11 @@ func (t *Trie) WriteBinary(w io.Writer) error {
 	for _, level := range t.Levels {
 		header = append(header, uint32(len(level.Words)))
 	}
-	parts := [][]byte{[]byte(Magic), mapped.Bytes(header), vocab, make([]byte, -len(vocab)&3)}
+	header = append(header, uint32(len(t.Reading)))
+	parts := [][]byte{[]byte(Magic), mapped.Bytes(header)}
+	for _, text := range [][]byte{[]byte(t.Reading), vocab} {
+		parts = append(parts, text, make([]byte, -len(text)&3))
+	}
 	for _, l := range t.Levels {
 		parts = append(parts, mapped.Bytes(l.Words), mapped.Bytes(l.LogProb))
 		parts = append(parts, mapped.Bytes(l.Backoff), mapped.Bytes(l.Children))
@@ -63,15 +68,22 @@ func Load(data []byte) (*Trie, error) {
 	switch {
 	case in.short:
 		return nil, errCutOff
-	case header[0] != version:
+	case header[0] < 1 || header[0] > version:
 		return nil, fmt.Errorf("the model is in format %d, and this program reads format %d; use a newer Shortlist",
 			header[0], version)
 	case header[1] < 1 || header[1] > MaxOrder:
 		return nil, damaged(fmt.Sprintf("it claims order %d, and the limit is %d", header[1], MaxOrder))
 	}
 	sizes := take[uint32](&in, uint64(header[1]))
-	vocab := take[byte](&in, (uint64(header[2])+3)&^3)
 	t := &Trie{Levels: make([]Level, len(sizes))}
+	if header[0] >= 2 {
+		size := take[uint32](&in, 1)
+		if in.short {
+			return nil, errCutOff
+		}
+		t.Reading = in.text(size[0])
+	}
+	vocab := in.text(header[2])
 	for k, size := range sizes {
 		level := &t.Levels[k]
 		n := uint64(size)
@@ -87,7 +99,7 @@ func Load(data []byte) (*Trie, error) {
 	if err := t.check(data[:len(data)-4], sum[0]); err != nil {
 		return nil, err
 	}
-	return t, t.setVocab(string(vocab[:header[2]]))
+	return t, t.setVocab(vocab)
 }
 
 // A cursor hands out the parts of a file in turn.
@@ -105,6 +117,15 @@ func take[T any](c *cursor, n uint64) []T {
 	part := c.rest[:size]
 	c.rest = c.rest[size:]
 	return mapped.View[T](part)
+}
+
+// text takes a string and the zeros after it.
+func (c *cursor) text(size uint32) string {
+	padded := take[byte](c, (uint64(size)+3)&^3)
+	if c.short {
+		return ""
+	}
+	return string(padded[:size])
 }
 
 // check makes one pass over the file. The checksum finds accidental damage, and

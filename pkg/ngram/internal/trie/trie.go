@@ -20,8 +20,9 @@ const LogZero = -99
 // A Trie is a back-off model. Levels[0] holds the unigrams, indexed by word id,
 // Levels[1] the bigrams, and so on.
 type Trie struct {
-	Vocab  []string
-	Levels []Level
+	Vocab   []string
+	Levels  []Level
+	Reading string // how the text was prepared, as lm.Reading spells it
 }
 
 // A Level holds the n-grams of one order, sorted by their word ids from first to

@@ -1,4 +1,4 @@
-package metric
+package tokenizer
 
 import (
 	"strings"
@@ -6,11 +6,41 @@ import (
 	"unicode/utf8"
 )
 
-var tokenizers = map[string]func(string) string{
-	"none": func(text string) string { return text },
-	"13a":  tokenize13a,
-	"char": func(text string) string { return isolate(text, func(rune) bool { return true }) },
-	"zh":   func(text string) string { return splitPunctuation(isolate(strings.TrimSpace(text), isChinese)) },
+func tokenizeCharacters(text string) string { return isolate(text, func(rune) bool { return true }) }
+
+func tokenizeChinese(text string) string {
+	return splitPunctuation(isolate(strings.TrimSpace(text), isChinese))
+}
+
+// tokenizeInternational is the tokeniser of mteval-v14. It sets symbols apart,
+// and punctuation unless that has a digit or an end of the line on both sides.
+func tokenizeInternational(text string) string {
+	text = strings.TrimRightFunc(text, unicode.IsSpace)
+	text = spaceRunePairs(text, 1, func(a, b rune) bool { return unicode.IsPunct(b) && !unicode.IsNumber(a) })
+	text = spaceRunePairs(text, 0, func(a, b rune) bool { return unicode.IsPunct(a) && !unicode.IsNumber(b) })
+	return isolate(text, unicode.IsSymbol)
+}
+
+// spaceRunePairs is spacePairs for characters.
+func spaceRunePairs(text string, which int, chosen func(a, b rune) bool) string {
+	var out []byte
+	copied := 0
+	previous, previousAt := rune(0), -1
+	for i, r := range text {
+		if previousAt < 0 || !chosen(previous, r) {
+			previous, previousAt = r, i
+			continue
+		}
+		start := [2]int{previousAt, i}[which]
+		_, size := utf8.DecodeRuneInString(text[start:])
+		out = append(append(out, text[copied:start]...), ' ')
+		out = append(append(out, text[start:start+size]...), ' ')
+		copied, previousAt = start+size, -1
+	}
+	if copied == 0 {
+		return text
+	}
+	return string(append(out, text[copied:]...))
 }
 
 // replacements13a apply one after another, since "&amp;lt;" is meant to end as "<".
@@ -99,4 +129,23 @@ var chinese = &unicode.RangeTable{R16: []unicode.Range16{
 
 func isChinese(r rune) bool {
 	return unicode.Is(chinese, r)
+}
+
+// PlainSpaces makes ASCII spaces of all that Python, and so sacreBLEU, splits words at.
+func PlainSpaces(text string) string {
+	for i := range len(text) {
+		// In UTF-8, every other kind of space starts with one of these bytes.
+		c := text[i]
+		if c-0x1c < 4 || c == 0xc2 || c-0xe1 < 3 {
+			return strings.Map(plainSpace, text)
+		}
+	}
+	return text
+}
+
+func plainSpace(r rune) rune {
+	if unicode.IsSpace(r) || 0x1c <= r && r <= 0x1f {
+		return ' '
+	}
+	return r
 }

@@ -1,5 +1,3 @@
-// Package tokenizer splits raw text into words by the rules of Moses'
-// tokenizer.perl, or by the older rules of QuEst's.
 package tokenizer
 
 import (
@@ -19,7 +17,8 @@ type Options struct {
 	Abbreviations []string // lines of a Moses nonbreaking_prefix file, beside the language's own
 }
 
-// A Tokenizer may be used from several goroutines at once.
+// A Tokenizer follows Moses' tokenizer.perl, or the older rules of QuEst's.
+// It may be used from several goroutines at once.
 type Tokenizer struct {
 	lowercase, quest bool
 	apostrophe       cut

@@ -25,6 +25,7 @@ func main() {
 	top := cmd.Top()
 	adjustments := rerank.NewWeightFlags(cmd)
 	loop := filter.New(cmd)
+	loop.WritesRecords = true
 	cmd.Run(func() error {
 		path, err := cmd.File("weights", "tune")
 		if err != nil {

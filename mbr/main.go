@@ -44,7 +44,7 @@ func main() {
 		if err := ranking.SetMetric(*name, options); err != nil {
 			return cli.Usagef("%w", err)
 		}
-		loop.Slow = true
+		loop.Slow, loop.WritesRecords = true, true
 		return loop.Run(ranking.Stages(*top))
 	})
 }

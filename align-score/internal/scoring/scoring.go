@@ -100,6 +100,7 @@ func (j *Job) WriteLinks() error {
 // Annotate writes the records with their links and the two features.
 func (j *Job) Annotate() error {
 	j.Command.MayReplace(j.Command.Inputs()...) // unlike links alone, the records keep all that the input had
+	j.Loop.WritesRecords = true
 	names := [2]string{align.Forward: j.Name, align.Inverse: j.Name + "Inverse"}
 	err := j.run(func(aligner *align.Aligner) filter.Stage {
 		return filter.Stage{Work: func(b *filter.Batch) error {

@@ -40,6 +40,7 @@ type chunk struct {
 	offset        int64 // bytes read so far, in all files
 	err           error // what stopped the reading after these lines
 	last          bool
+	awaited       bool // a blank line of a live stream follows these
 
 	turn, done chan struct{} // closed when the chunk before, and this one, are written
 }
@@ -47,6 +48,7 @@ type chunk struct {
 // A chunker cuts the input between lists, looking at as few lines as it can.
 type chunker struct {
 	*run
+	liveness
 	file    *form.File // the one being read
 	next    chunk      // gathers lines
 	size    int        // of next
@@ -83,6 +85,7 @@ func (c *chunker) readFile(path string, given form.Syntax) error {
 	}
 	c.file = form.NewFile(in.Name, given, c.add)
 	c.next.file = in.Name
+	c.liveness = liveness{isPipe: in.Size == 0}
 	earlierFiles := c.next.offset
 	blocks := c.readAhead(in)
 	for b := c.await(blocks); b.lines != nil; b = c.await(blocks) {
@@ -95,6 +98,7 @@ func (c *chunker) readFile(path string, given form.Syntax) error {
 				c.next.lines = nil // parsing a list that is too long would only take memory
 				return err
 			}
+			c.noteLine(line)
 		}
 	}
 	if in.Err() != nil {
@@ -114,7 +118,7 @@ func (c *chunker) await(blocks <-chan block) block {
 	case b := <-blocks:
 		return b
 	case <-time.After(patience):
-		c.send(c.lastBoundary())
+		c.notePause()
 		return <-blocks
 	}
 }
@@ -207,7 +211,7 @@ func (c *chunker) idAt(i int) (record.ID, bool) {
 
 // send passes the first count lines to a worker and keeps the rest.
 func (c *chunker) send(count int) {
-	if count == 0 && !c.next.last {
+	if count == 0 && !c.next.last && !c.next.awaited {
 		return
 	}
 	sent := c.next

@@ -3,6 +3,7 @@
 package filter
 
 import (
+	"io"
 	"sync"
 
 	"github.com/shortlist-mt/shortlist/internal/app/cli"
@@ -23,6 +24,10 @@ type Loop struct {
 	// lines before any other wait, unless --from is given, since records may yet follow them.
 	BatchLists int
 
+	// WritesRecords says that the output is records. The blank lines of a live stream are then passed on,
+	// so that the next program answers at once too.
+	WritesRecords bool
+
 	From        string        // the value of --from
 	Layout      *moses.Layout // of ||| lists, if it is not to be told from their first line
 	MaxListSize int
@@ -31,13 +36,16 @@ type Loop struct {
 	inPlace bool // -o names an input, and no batch has shown yet that it is rewritten
 }
 
-// A Stage is what one worker does to each batch. Either function may be nil.
+// A Stage is what one worker does to each batch. Any function may be nil.
 type Stage struct {
 	// Work runs beside the other workers'.
 	Work func(*Batch) error
 	// Collect runs after Work, for one batch at a time, in the input's order.
 	// The batch's Out is written when it returns.
 	Collect func(*Batch) error
+	// Awaited runs after Collect, for each blank line of a live stream. It is for a
+	// stage that holds its output back, and so passes those lines on by itself.
+	Awaited func() error
 }
 
 // New adds the flags for reading lists to cmd and returns its loop.
@@ -53,6 +61,7 @@ func New(cmd *cli.Command) *Loop {
 // Transform writes the input's records as change leaves them. It calls change
 // from several goroutines at once.
 func (l *Loop) Transform(change func(*Batch) error) error {
+	l.WritesRecords = true
 	return l.Run(func() Stage {
 		return Stage{Work: func(b *Batch) error {
 			err := change(b)
@@ -111,8 +120,9 @@ type run struct {
 	stopped  chan struct{}
 
 	// Only the worker whose turn it is touches these.
-	seen     ids.Set
-	progress *progress
+	seen      ids.Set
+	answering bool // a blank line has ended a list
+	progress  *progress
 }
 
 func (r *run) work(stage Stage) {
@@ -130,6 +140,9 @@ func (r *run) work(stage Stage) {
 		if err == nil {
 			err = r.collect(&batch, stage)
 		}
+		if err == nil && c.awaited {
+			err = r.endAnswer(stage)
+		}
 		if err != nil || c.last {
 			r.finished <- err
 			return
@@ -141,7 +154,11 @@ func (r *run) work(stage Stage) {
 
 func (r *run) collect(b *Batch, stage Stage) error {
 	for _, start := range b.starts {
-		if err := r.seen.Add(start.id); err != nil {
+		err := r.seen.Add(start.id)
+		if err != nil && r.answering {
+			return b.Errorf(start.index, "a blank line ends a list in this stream, and %w", err)
+		}
+		if err != nil {
 			return b.Errorf(start.index, "%w", err)
 		}
 	}
@@ -161,5 +178,17 @@ func (r *run) collect(b *Batch, stage Stage) error {
 		r.progress.close()
 	}
 	_, err := r.cmd.Out.Write(b.Out)
+	return err
+}
+
+// endAnswer follows the lists that a blank line has ended.
+func (r *run) endAnswer(stage Stage) (err error) {
+	r.answering = true
+	switch {
+	case stage.Awaited != nil:
+		err = stage.Awaited()
+	case r.WritesRecords:
+		_, err = io.WriteString(r.cmd.Out, "\n")
+	}
 	return err
 }

@@ -63,6 +63,7 @@ func (s *Scorer) Run(model lm.Model) error {
 		return cli.Usagef("--perplexity needs probabilities, and these scores are not normalised; " +
 			"use --normalizer exact")
 	}
+	s.loop.WritesRecords = !s.perplexity
 	if err := s.loop.Run(s.newStage); err != nil {
 		return err
 	}

@@ -81,6 +81,7 @@ func (j *Job) fromLoop(paths []string) stream {
 			}
 			return j.flush()
 		}
+		j.loop.WritesRecords = !j.merge
 		return j.loop.RunFiles(paths, func() filter.Stage { return filter.Stage{Collect: collect} })
 	}
 }

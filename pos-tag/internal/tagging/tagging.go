@@ -36,6 +36,7 @@ func Run(cmd *cli.Command, loop *filter.Loop, model *tagger.Model, options Optio
 	// Only records hold all of their input, and so may replace it.
 	var err error
 	if options.To == "jsonl" {
+		loop.WritesRecords = true
 		err = loop.Run(newStage)
 	} else {
 		err = loop.RunFiles(cmd.Inputs(), newStage)

@@ -41,6 +41,7 @@ func Run(cmd *cli.Command, loop *filter.Loop, options Options) error {
 	if err := j.open(); err != nil {
 		return err
 	}
+	loop.WritesRecords = !j.Table
 	if err := loop.Run(j.newStage); err != nil {
 		return err
 	}

@@ -45,6 +45,7 @@ func (p *Predictor) WriteNumbers(w io.Writer) error { return p.write(w, appendNu
 
 // WriteRecords writes the records, with their predictions as the named feature and with any labels.
 func (p *Predictor) WriteRecords(w io.Writer, name string) error {
+	p.in.Loop().WritesRecords = len(p.in.Columns) == 0 && !p.in.Labelled()
 	return p.write(w, recordFormat{name, p.in.Labelled()}.append)
 }
 

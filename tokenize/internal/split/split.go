@@ -64,6 +64,7 @@ func (j *Job) Run() error {
 		}
 		return nil
 	}
+	j.loop.WritesRecords = true // plain text is never a live stream
 	return j.loop.Run(func() filter.Stage { return filter.Stage{Work: work} })
 }
 

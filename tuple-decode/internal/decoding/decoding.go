@@ -27,6 +27,7 @@ func New(cmd *cli.Command) *Job {
 	cmd.Flags.BoolVar(&j.asIs, "as-is", false, "translate text that is tokenised or cased unlike the model's")
 	j.loop.Slow = true
 	j.loop.BatchLists = 1
+	j.loop.WritesRecords = true
 	return j
 }
 

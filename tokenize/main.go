@@ -11,9 +11,10 @@ func main() {
 		Name:     "tokenize",
 		Operands: "[FILE...]",
 		Summary: `Split words from punctuation by Moses' rules, with no escapes. Plain text gives
-plain text; records give records, with their text and their source split.`,
+plain text; records give records, with their text and their source split. --undo joins them again.`,
 		Example: `tokenize --language es --lowercase corpus.es | ngram-train > es.arpa
-nbest-read --source test.en test.es | tokenize --language es --source-language en | qe-features`,
+nbest-read --source test.en test.es | tokenize --language es --source-language en | qe-features
+tokenize --undo --language en --recase cased.model output.en`,
 	})
 	cmd.Run(split.New(cmd).Run)
 }

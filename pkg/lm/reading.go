@@ -95,5 +95,11 @@ func (r Reading) Match(other Reading) error {
 	return nil
 }
 
+// Forward returns the preparation alone. Models that share it score the same words, so they can be compared.
+func (r Reading) Forward() Reading {
+	r.Reverse = false
+	return r
+}
+
 // Describe is String for a message.
 func (r Reading) Describe() string { return cmp.Or(r.String(), "as the text stands") }

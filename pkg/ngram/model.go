@@ -19,6 +19,7 @@ import (
 type Model struct {
 	trie     *trie.Trie
 	ids      *vocab.Table // the words seen in training
+	reader   *lm.Reader
 	raw      lm.MassModel // the trie behind the preparation of its text
 	warnings []string
 	file     *mapped.File
@@ -35,7 +36,7 @@ func newModel(t *trie.Trie, warnings []string) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Model{trie: t, warnings: warnings, ids: vocab.TableOf(t.Vocab, len(corpus.Markers))}
+	m := &Model{trie: t, reader: reader, warnings: warnings, ids: vocab.TableOf(t.Vocab, len(corpus.Markers))}
 	// A literal <unk> is an ordinary word if the training text had it. A model
 	// of unigrams cannot tell.
 	children := t.Levels[0].Children
@@ -94,7 +95,7 @@ func Load(data []byte) (*Model, error) {
 func (m *Model) Knows(word string) bool { return m.raw.(lm.Vocabulary).Knows(word) }
 
 // Reading returns how the model prepares a text, and in which direction it reads.
-func (m *Model) Reading() lm.Reading { return lm.ReadingOf(m.raw) }
+func (m *Model) Reading() lm.Reading { return m.reader.Reading() }
 
 // Close releases the file that Open mapped. The model must not be used afterwards.
 func (m *Model) Close() error { return m.file.Close() }

@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 
 	"github.com/shortlist-mt/shortlist/internal/text/corpus"
+	"github.com/shortlist-mt/shortlist/internal/text/vocab"
 	"github.com/shortlist-mt/shortlist/pkg/ngram/internal/trie"
 )
 
@@ -16,6 +17,20 @@ const EndOfSentence WordID = corpus.End
 
 // ID returns the number of a word. Those that the model lacks share one.
 func (m *Model) ID(word string) WordID { return WordID(max(m.ids.ID(word), corpus.Unknown)) }
+
+// AppendIDs appends the number of a word, or if the model lacks it, those of what its Reading makes of it.
+func (m *Model) AppendIDs(ids []WordID, word string) []WordID {
+	if m.trie.Reading == "" || m.ids.ID(word) != vocab.Absent {
+		return append(ids, m.ID(word))
+	}
+	for _, prepared := range m.reader.Words([]string{word}) {
+		ids = append(ids, m.ID(prepared))
+	}
+	return ids
+}
+
+// Word returns the word with a number.
+func (m *Model) Word(id WordID) string { return m.trie.Vocab[id] }
 
 // Words returns how many ids there are.
 func (m *Model) Words() int { return len(m.trie.Vocab) }
@@ -42,7 +57,7 @@ type Stepper struct {
 }
 
 // Stepper returns a stepper over the model. Keep it: it remembers the links that it has followed.
-// Like [Model.ID], it takes words as the model holds them, whatever its Reading.
+// It takes words as the model holds them, and in the direction of its Reading.
 func (m *Model) Stepper() *Stepper {
 	s := &Stepper{trie: m.trie}
 	for _, level := range m.trie.Levels {

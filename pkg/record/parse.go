@@ -191,6 +191,8 @@ func (p *Parser) wordScores(scores jsontext.Value, w *WordScores) {
 			}
 		case "normalized":
 			w.Unnormalized = !value.Bool()
+		case "reading":
+			w.Reading = value.Text()
 		default:
 			w.Other = append(w.Other, unknownField(name, value))
 		}

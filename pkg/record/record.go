@@ -54,8 +54,9 @@ type Feature struct {
 type WordScores struct {
 	Name         string
 	LogProb      []Number
-	Unknown      []int // positions, from 0, of words that the model never saw
-	Unnormalized bool  // the scores are not true log probabilities
+	Unknown      []int  // positions, from 0, of words that the model never saw
+	Unnormalized bool   // the scores are not true log probabilities
+	Reading      string // how the model prepared the text, and its direction, as lm.Reading spells them
 	Other        []Field
 }
 

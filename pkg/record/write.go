@@ -77,6 +77,9 @@ func (w *WordScores) appendJSON(dst []byte) []byte {
 	if w.Unnormalized {
 		dst = append(dst, `,"normalized":false`...)
 	}
+	if w.Reading != "" {
+		dst = jsontext.AppendString(append(dst, `,"reading":`...), w.Reading)
+	}
 	return append(appendFields(dst, w.Other), '}')
 }
 

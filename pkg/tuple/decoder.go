@@ -17,6 +17,10 @@ import (
 	"github.com/shortlist-mt/shortlist/pkg/weights"
 )
 
+// ErrReversed refuses a TargetLM that reads from right to left.
+var ErrReversed = errors.New("the model reads from right to left, and the decoder writes from left to right; " +
+	"rescore the lists with it instead, by ngram-score")
+
 // Options say how to decode. Start from [DefaultOptions].
 type Options struct {
 	Weights  weights.Weights // by default, those of [DefaultWeights]
@@ -52,6 +56,9 @@ func (m *Model) Decoder(o Options) (*Decoder, error) {
 		return nil, errors.New("the size of a list, the beam and the threshold must be above 0")
 	}
 	hasTarget := o.TargetLM != nil
+	if hasTarget && o.TargetLM.Reading().Reverse {
+		return nil, ErrReversed
+	}
 	if o.Weights == nil {
 		o.Weights = DefaultWeights(hasTarget)
 	}

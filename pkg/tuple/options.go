@@ -38,7 +38,7 @@ func (s *search) newOption(tuple int32, words []string) option {
 	}
 	if s.TargetLM != nil {
 		for _, word := range words {
-			o.lmWords = append(o.lmWords, s.TargetLM.ID(word))
+			o.lmWords = s.TargetLM.AppendIDs(o.lmWords, word)
 		}
 	}
 	targetLogProb, _ := s.targetSteps.walk(ngram.State{}, o.lmWords)

@@ -138,6 +138,7 @@ func (s *Scorer) sentence(r *record.Record) lm.Sentence {
 }
 
 func (s *Scorer) write(b *filter.Batch, scores *lm.Scores) error {
+	reading := lm.ReadingOf(s.model).String()
 	for i := range b.Records {
 		r := &b.Records[i]
 		words := scores.Sentence(i)
@@ -145,7 +146,8 @@ func (s *Scorer) write(b *filter.Batch, scores *lm.Scores) error {
 			return b.Errorf(i, "%w", err)
 		}
 		if s.words {
-			r.WordScores(s.name).Unnormalized = !s.model.Normalized()
+			kept := r.WordScores(s.name)
+			kept.Unnormalized, kept.Reading = !s.model.Normalized(), reading
 		}
 		if s.unknownCount != "" {
 			if r.Feature(s.unknownCount) != nil {

@@ -2,6 +2,7 @@ package mixture
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
@@ -16,6 +17,10 @@ const minLogProb, maxLogProb = -1e30, 1e-3
 type columns struct {
 	names  []string
 	scores [][]lm.Word // by model
+
+	onlyCompared bool       // so the models may read in opposite directions
+	readings     []string   // those of the last record, which have been checked
+	reading      lm.Reading // the first model's
 }
 
 func newColumns(names []string) columns {
@@ -35,13 +40,51 @@ func (c *columns) add(r *record.Record) (err error) {
 		if err != nil {
 			return err
 		}
+	}
+	if err := c.checkReadings(r); err != nil {
+		return err
+	}
+	return c.checkCounts(r)
+}
+
+// checkReadings refuses models that predict other words, or from other contexts.
+func (c *columns) checkReadings(r *record.Record) error {
+	checked := func(name, reading string) bool { return r.WordScores(name).Reading == reading }
+	if slices.EqualFunc(c.names, c.readings, checked) {
+		return nil
+	}
+	c.readings = nil
+	for m, name := range c.names {
+		text := strings.Clone(r.WordScores(name).Reading)
+		reading, err := lm.ParseReading(text)
+		if err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+		if c.onlyCompared {
+			reading = reading.Forward()
+		}
+		if m == 0 {
+			c.reading = reading
+		}
+		if err := c.reading.Match(reading); err != nil {
+			return fmt.Errorf("%s and %s: %w; choose models that read alike, or weight them as features with tune",
+				c.names[0], name, err)
+		}
+		c.readings = append(c.readings, text)
+	}
+	return nil
+}
+
+func (c *columns) checkCounts(r *record.Record) error {
+	count := len(r.WordScores(c.names[0]).LogProb)
+	for m, name := range c.names {
 		if len(c.scores[m]) != len(c.scores[0]) {
 			return fmt.Errorf("%s has %d word scores and %s has %d; mix only models that scored the same words",
-				c.names[0], len(r.WordScores(c.names[0]).LogProb), name, len(r.WordScores(name).LogProb))
+				c.names[0], count, name, len(r.WordScores(name).LogProb))
 		}
 	}
-	count := len(r.WordScores(c.names[0]).LogProb)
-	if !fits(count, r.Text) && !(r.HasSource && fits(count, r.Source)) {
+	ownWords := c.reading.Tokenize != ""
+	if !ownWords && !fits(count, r.Text) && !(r.HasSource && fits(count, r.Source)) {
 		return fmt.Errorf("%s has %d word scores, and the text has %d words and its end; "+
 			"score the text after the last program that changes it", c.names[0], count, textio.CountWords(r.Text))
 	}

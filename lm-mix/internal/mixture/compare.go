@@ -42,7 +42,7 @@ func (r *Result) check() error {
 // names, it takes every model that scored the first record.
 func Compare(loop *filter.Loop, names []string) ([]Result, error) {
 	var results []Result
-	err := eachBatch(loop, names, func(batch *columns) { results = batch.addTo(results) })
+	err := eachBatch(loop, columns{names: names, onlyCompared: true}, func(batch *columns) { results = batch.addTo(results) })
 	if err != nil {
 		return nil, err
 	}
@@ -83,19 +83,19 @@ func (c *columns) common() []bool {
 }
 
 // eachBatch calls visit with the word scores of one batch of records after another.
-func eachBatch(loop *filter.Loop, names []string, visit func(*columns)) error {
-	var batch columns
+// The columns have no scores yet, and with no names they take those of the first record.
+func eachBatch(loop *filter.Loop, batch columns, visit func(*columns)) error {
 	collect := func(b *filter.Batch) error {
-		if batch.names == nil {
-			if len(names) == 0 {
+		if batch.scores == nil {
+			if len(batch.names) == 0 {
 				for _, scores := range b.Records[0].Words {
-					names = append(names, scores.Name)
+					batch.names = append(batch.names, scores.Name)
 				}
 			}
-			if len(names) == 0 {
+			if len(batch.names) == 0 {
 				return b.Errorf(0, "the record has no word scores; pass the text through the scorers with --words")
 			}
-			batch = newColumns(names)
+			batch.scores = make([][]lm.Word, len(batch.names))
 		}
 		batch.reset()
 		for i := range b.Records {
@@ -107,7 +107,7 @@ func eachBatch(loop *filter.Loop, names []string, visit func(*columns)) error {
 		return nil
 	}
 	err := loop.Run(func() filter.Stage { return filter.Stage{Collect: collect} })
-	if err == nil && batch.names == nil {
+	if err == nil && batch.scores == nil {
 		return errors.New("the input is empty; give held-out text that scorers have scored with --words")
 	}
 	return err

@@ -19,7 +19,7 @@ type Fitted struct {
 // names, it takes every model that scored the first record.
 func Fit(loop *filter.Loop, names []string) (*Fitted, error) {
 	var held columns
-	if err := eachBatch(loop, names, held.extend); err != nil {
+	if err := eachBatch(loop, columns{names: names}, held.extend); err != nil {
 		return nil, err
 	}
 	if len(held.names) < 2 {

@@ -47,6 +47,9 @@ func AddFeature(loop *filter.Loop, weights Weights, name string, keepWords bool)
 			if err := scorer.AddScore(&b.Records[i], name, mixed, keepWords); err != nil {
 				return b.Errorf(i, "%w", err)
 			}
+			if keepWords {
+				b.Records[i].WordScores(name).Reading = m.readings[0]
+			}
 		}
 		return nil
 	})

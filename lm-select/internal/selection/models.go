@@ -28,6 +28,9 @@ func NewModels(inDomain, general lm.Model) (*Models, error) {
 	if !inDomain.Normalized() || !general.Normalized() {
 		return nil, errors.New("selection needs probabilities, and a model's scores are not normalised")
 	}
+	if err := lm.ReadingOf(inDomain).Forward().Match(lm.ReadingOf(general).Forward()); err != nil {
+		return nil, fmt.Errorf("%w; train both with the same flags", err)
+	}
 	return &Models{inDomain: inDomain, general: [2]lm.Model{general, general}}, nil
 }
 

@@ -15,15 +15,15 @@ func sampleOf(b *filter.Batch) (sample signs.Sample) {
 	return sample
 }
 
-// tokenizeLines writes plain text. If it is keyed, the keys stay as they are.
-func tokenizeLines(b *filter.Batch, t *tokenizer.Tokenizer, keyed bool) {
+// rewriteLines writes plain text. If it is keyed, the keys stay as they are.
+func rewriteLines(b *filter.Batch, rewrite func(string) string, keyed bool) {
 	place := signs.NoKeys
 	if keyed {
 		place = sampleOf(b).KeyPlace()
 	}
 	for i := range b.Records {
 		key, words := place.Cut(b.Records[i].Text)
-		line := t.Tokenize(words)
+		line := rewrite(words)
 		switch {
 		case key != "" && place == signs.Leading:
 			line = key + " " + line

@@ -9,6 +9,7 @@ import (
 	"github.com/shortlist-mt/shortlist/internal/app/filter"
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
 	"github.com/shortlist-mt/shortlist/internal/text/tokenizer"
+	"github.com/shortlist-mt/shortlist/pkg/record"
 )
 
 // A Job holds tokenize's flags.
@@ -18,7 +19,8 @@ type Job struct {
 	options                  tokenizer.Options
 	language, sourceLanguage string
 	abbreviations            string
-	keyed                    bool
+	keyed, undo              bool
+	caseModel                string
 }
 
 // New adds tokenize's flags to cmd.
@@ -33,6 +35,9 @@ func New(cmd *cli.Command) *Job {
 	flags.StringVar(&j.abbreviations, "abbreviations", "",
 		"read more abbreviations from `FILE`, one a line, as in Moses")
 	flags.BoolVar(&j.keyed, "keys", false, "plain text has an utterance's key on each line; leave it as it is")
+	flags.BoolVar(&j.undo, "undo", false, "join the words and punctuation of tokenised text, as people write")
+	flags.StringVar(&j.caseModel, "recase", "",
+		"with --undo, restore capitals by the n-gram model of cased text in `FILE`")
 	j.loop = filter.New(cmd)
 	return j
 }
@@ -41,6 +46,12 @@ func knownLanguages() string { return strings.Join(tokenizer.Known(), ", ") }
 
 // Run tokenises the command's input.
 func (j *Job) Run() error {
+	if j.undo {
+		return j.join()
+	}
+	if j.caseModel != "" {
+		return cli.Usagef("--recase needs --undo")
+	}
 	if j.abbreviations != "" {
 		lines, err := textio.ReadLines(j.abbreviations)
 		if err != nil {
@@ -55,10 +66,10 @@ func (j *Job) Run() error {
 	}
 	work := func(b *filter.Batch) error {
 		if !b.PlainText {
-			tokenizeRecords(b, text, source)
+			rewriteRecords(b, func(r *record.Record) string { return text.Tokenize(r.Text) }, source.Tokenize)
 			return nil
 		}
-		tokenizeLines(b, text, j.keyed)
+		rewriteLines(b, text.Tokenize, j.keyed)
 		if b.Line(0) == 1 && j.loop.From == "" {
 			return checkPlain(b, text, j.keyed)
 		}
@@ -78,16 +89,16 @@ func (j *Job) tokenizerFor(code string) *tokenizer.Tokenizer {
 	return tokenizer.New(options)
 }
 
-func tokenizeRecords(b *filter.Batch, text, source *tokenizer.Tokenizer) {
+func rewriteRecords(b *filter.Batch, text func(*record.Record) string, source func(string) string) {
 	for i := range b.Records {
 		r := &b.Records[i]
-		words := text.Tokenize(r.Text)
+		words := text(r)
 		if len(r.Extra) > 0 && r.DecoderText == "" && words != r.Text {
 			r.DecoderText = r.Text // whose words the decoder's alignments count
 		}
 		r.SetText(words)
 		if r.HasSource {
-			r.SetSource(source.Tokenize(r.Source))
+			r.SetSource(source(r.Source))
 		}
 		b.Out = r.AppendJSON(b.Out)
 	}

@@ -2,6 +2,7 @@
 package decoding
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/shortlist-mt/shortlist/internal/app/cli"
@@ -62,6 +63,9 @@ func (j *Job) Run(options tuple.Options, weightsPath, lmPath string) error {
 		}
 	}
 	decoder, err := model.Decoder(options)
+	if errors.Is(err, tuple.ErrReversed) {
+		return textio.FileError(lmPath, err)
+	}
 	if err != nil {
 		return textio.FileError(textio.Name(weightsPath), err)
 	}

@@ -19,6 +19,7 @@ const fairseqOldLog = "| loading model(s) from "
 // readFairseq reads the output of fairseq-generate and fairseq-interactive:
 //
 //	S-7  source
+//	T-7  reference
 //	H-7  score  tokens
 //	D-7  score  detokenised text
 //	P-7  a score for each token
@@ -26,7 +27,7 @@ const fairseqOldLog = "| loading model(s) from "
 //
 // Sentences come in any order, among other lines and the log.
 func readFairseq(r *reading) error {
-	f := fairseq{reading: r, sources: map[record.ID]string{}}
+	f := fairseq{reading: r, sources: map[record.ID]string{}, references: map[record.ID]string{}}
 	stated := r.scale
 	for _, in := range r.inputs {
 		f.tail = fairseqTail{}
@@ -49,12 +50,13 @@ func readFairseq(r *reading) error {
 
 type fairseq struct {
 	*reading
-	lists   ids.Collection[List]
-	sources map[record.ID]string
-	inFile  map[record.ID]bool // the sentences of the current file
-	sawText bool
-	tail    fairseqTail
-	words   []string // of the latest P line
+	lists      ids.Collection[List]
+	sources    map[record.ID]string
+	references map[record.ID]string
+	inFile     map[record.ID]bool // the sentences of the current file
+	sawText    bool
+	tail       fairseqTail
+	words      []string // of the latest P line
 }
 
 // A fairseqTail tells a file that was cut off, by a last hypothesis that is the only one without a whole P line.
@@ -103,6 +105,9 @@ func (f *fairseq) line(line string) error {
 		f.scale = naturalLog
 	}
 	kind, id, rest := cutFairseqTag(line)
+	if kind == 'T' {
+		f.references[id] = textio.Trim(rest)
+	}
 	if strings.IndexByte("SHDPA", kind) < 0 {
 		return nil
 	}
@@ -183,9 +188,13 @@ func (f *fairseq) finish(l *List) error {
 		return f.in.Errorf("the output ends, and a sentence with an S line has no H line; was fairseq cut off?")
 	}
 	source, known := f.sources[l.ID()]
+	reference, hasReference := f.references[l.ID()]
 	for i := range l.Records {
 		r := &l.Records[i]
 		r.Source, r.HasSource = source, known
+		if hasReference {
+			r.References = []string{reference}
+		}
 		if f.Detokenized && r.DecoderText == "" && r.Text != "" {
 			return l.Errorf(i, "no D line follows this hypothesis; leave out --detokenized")
 		}

@@ -19,18 +19,23 @@ type format struct {
 	scale   scale
 	firstID int
 	counted bool // it has no ids, so it needs ListSize
+	ranked  bool // a list without scores gets rankFeature
 }
 
 // The one place where signs, bases and ids are set right. The numbers of the
 // ||| family, which readRecordLines reads, need no change unless they are costs.
 var formats = map[string]format{
 	"ctranslate2": {read: readCTranslate2, scale: naturalLog, counted: true},
+	"espnet":      {read: readESPnet, scale: naturalLog, ranked: true},
 	"fairseq":     {read: readFairseq, scale: log2}, // or natural, after the log of 0.9
 	"fairseq-0.9": {read: readFairseq, scale: naturalLog},
+	"json":        {read: readJSON, scale: naturalLog, ranked: true},
 	"kaldi":       {read: readKaldi, scale: cost},
+	"nemo":        {read: readNeMo, scale: naturalLog, counted: true, ranked: true},
 	"opennmt":     {read: readOpenNMT, scale: naturalLog, counted: true},
 	"sockeye":     {read: readSockeye, scale: cost, firstID: 1},
 	"srilm":       {read: readSRILM, scale: log10}, // or bytelog, after a header
+	"systems":     {read: readSystems, ranked: true},
 	"transcripts": {read: readTranscripts},
 }
 
@@ -51,11 +56,13 @@ type ReadOptions struct {
 	// If they are nil, the first line tells.
 	Fields []string
 
-	// CTranslate2 and OpenNMT write no ids.
+	// CTranslate2, NeMo and OpenNMT write no ids.
 	ListSize      int  // the hypotheses for each sentence
 	TrustListSize bool // even against the order of the scores
 
 	Detokenized bool // fairseq: take the text from the D lines
+
+	Keys JSONKeys // json: where its items have their parts
 
 	// Kaldi's archives of costs have lines such as "utt-A-1 14.2". Parallel jobs may each give one.
 	LMCosts, AcousticCosts []string // paths

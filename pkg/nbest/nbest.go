@@ -19,6 +19,9 @@ const (
 	lmFeature       = "LM"
 )
 
+// rankFeature is a hypothesis' place in its list, from 1. It stands in for scores that are missing.
+const rankFeature = "Rank"
+
 // A List is the hypotheses of one sentence, best first. They share one id.
 type List struct {
 	Records []record.Record

@@ -11,8 +11,8 @@ import (
 )
 
 // A Reader yields one list after another, as a bufio.Scanner yields lines. Its input may be compressed with
-// gzip, zstd, bzip2 or xz. It holds one list at a time, except of fairseq, Kaldi and transcripts, whose files
-// it reads whole.
+// gzip, zstd, bzip2 or xz. It holds one list at a time, except of fairseq, Kaldi, systems and transcripts, whose
+// files it reads whole, and of ESPnet, of which it holds one job.
 type Reader struct {
 	reading reading
 	next    func() (*List, bool)
@@ -21,8 +21,8 @@ type Reader struct {
 	err     error
 }
 
-// Open returns a reader of the files, one after another; "-" is standard input, and SRILM's lists may be named
-// by their folder. Its error is about the options: each file is opened in its turn, by Scan.
+// Open returns a reader of the files, one after another; "-" is standard input, and ESPnet's or SRILM's lists
+// are named by their folder. Its error is about the options: each file is opened in its turn, by Scan.
 func Open(options ReadOptions, paths ...string) (*Reader, error) {
 	inputs := make([]input, len(paths))
 	for i, path := range paths {

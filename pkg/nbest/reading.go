@@ -63,6 +63,18 @@ func (r *reading) scanAll(use func(line string) error) error {
 	return nil
 }
 
+// sentences returns the lines of an input that must be plain text.
+func (r *reading) sentences(in input) (lines []string, err error) {
+	err = r.scan(in, func(line string) error {
+		lines = append(lines, line)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return lines, textio.CheckPlain(in.name(), lines)
+}
+
 // add appends a hypothesis from the current line to l.
 func (r *reading) add(l *List, id record.ID, text string) (*record.Record, error) {
 	if len(l.Records) >= r.MaxListSize {
@@ -100,6 +112,16 @@ func (r *reading) send(l *List) error {
 	}
 	if err := r.seen.Add(l.ID()); err != nil {
 		return l.Errorf(0, "%w", err)
+	}
+	return r.pass(l)
+}
+
+// pass is send for a list whose id is known to be new.
+func (r *reading) pass(l *List) error {
+	if r.ranked && !l.Records[0].Score.IsSet() {
+		for i := range l.Records {
+			l.Records[i].AddFeature(rankFeature, record.NewNumber(float64(i+1)))
+		}
 	}
 	err := r.emit(l)
 	l.Records, l.Lines = l.Records[:0], l.Lines[:0]

@@ -10,11 +10,7 @@ import (
 // Kaldi's text, or "words… (key)" as in sclite's trn.
 func readTranscripts(r *reading) error {
 	for _, in := range r.inputs {
-		var lines []string
-		err := r.scan(in, func(line string) error {
-			lines = append(lines, line)
-			return nil
-		})
+		lines, err := r.sentences(in)
 		if err != nil {
 			return err
 		}
@@ -26,9 +22,6 @@ func readTranscripts(r *reading) error {
 }
 
 func sendTranscripts(r *reading, lines []string) error {
-	if err := textio.CheckPlain(r.in.Name, lines); err != nil {
-		return err
-	}
 	place := signs.Of(lines).KeyPlace()
 	var list List
 	for i, line := range lines {

@@ -6,12 +6,13 @@ import (
 	"io"
 	"strings"
 
+	"github.com/shortlist-mt/shortlist/internal/text/signs"
 	"github.com/shortlist-mt/shortlist/pkg/record"
 )
 
 // WriteOptions choose a format, and among the ways of writing it. Those that do not concern it have no effect.
 type WriteOptions struct {
-	// Format is jsonl, which is the default, or moses, text, lines, scores, kaldi or srilm.
+	// Format is jsonl, which is the default, or moses, text, lines, scores, transcripts, trn, kaldi or srilm.
 	Format string
 
 	// Warn, if set, hears of what is written but may not be what was meant.
@@ -19,7 +20,8 @@ type WriteOptions struct {
 
 	Keys        bool   // text: start each line with the id
 	WithSource  bool   // lines: put the source and a tab before the text
-	DecoderText bool   // text and lines: write the text as it was before cleaning
+	DecoderText bool   // text, lines, transcripts and trn: write the text as it was before cleaning
+	References  bool   // the same formats: write each list's references in place of its hypotheses
 	Feature     string // scores: whose values they are
 
 	// Kaldi and SRILM take two scores from these features, by default Acoustic and LM. Either may be "total".
@@ -31,9 +33,10 @@ type WriteOptions struct {
 // A Writer writes one list after another. It holds nothing back, so it needs no flush; for
 // many short lists, give it a bufio.Writer.
 type Writer struct {
-	out    io.Writer
-	format appender
-	lines  []byte
+	out        io.Writer
+	format     appender
+	references bool
+	lines      []byte
 }
 
 // An appender is given each list of the output in turn, and appends its lines to dst.
@@ -48,7 +51,7 @@ func NewWriter(options WriteOptions, out io.Writer) (*Writer, error) {
 	if options.Warn == nil {
 		options.Warn = func(error) {}
 	}
-	w := &Writer{out: out}
+	w := &Writer{out: out, references: options.References}
 	switch options.Format {
 	case "", "jsonl":
 		w.format = recordWriter{}
@@ -60,13 +63,17 @@ func NewWriter(options WriteOptions, out io.Writer) (*Writer, error) {
 		w.format = &linesWriter{WriteOptions: options}
 	case "scores":
 		w.format = &scoresWriter{WriteOptions: options}
+	case "transcripts":
+		w.format = &transcriptWriter{options, signs.Leading}
+	case "trn":
+		w.format = &transcriptWriter{options, signs.Trailing}
 	case "kaldi":
 		w.format = &kaldiWriter{WriteOptions: options}
 	case "srilm":
 		w.format = &srilmWriter{WriteOptions: options}
 	default:
-		return nil, fmt.Errorf("the format must be jsonl, moses, text, lines, scores, kaldi or srilm, not %q",
-			options.Format)
+		return nil, fmt.Errorf("the format must be jsonl, moses, text, lines, scores, transcripts, trn, kaldi or srilm, "+
+			"not %q", options.Format)
 	}
 	return w, nil
 }
@@ -82,12 +89,33 @@ func (w *Writer) Write(l *List) (err error) {
 				l.Records[i].ID, l.ID())
 		}
 	}
+	if w.references {
+		l, err = referencesOf(l)
+		if err != nil {
+			return err
+		}
+	}
 	w.lines, err = w.format.append(w.lines[:0], l)
 	if err != nil || len(w.lines) == 0 {
 		return err
 	}
 	_, err = w.out.Write(w.lines)
 	return err
+}
+
+// referencesOf returns a list whose texts are l's references.
+func referencesOf(l *List) (*List, error) {
+	first := &l.Records[0]
+	if len(first.References) == 0 {
+		return nil, l.Errorf(0, "id %.40s has no references; they come from fairseq's T lines, "+
+			"or from nbest-read --references-key", l.ID())
+	}
+	references := &List{File: l.File, Lines: l.Lines}
+	for _, text := range first.References {
+		references.Records = append(references.Records,
+			record.Record{ID: first.ID, Text: text, Source: first.Source, HasSource: first.HasSource})
+	}
+	return references, nil
 }
 
 type recordWriter struct{}

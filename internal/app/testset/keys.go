@@ -16,6 +16,9 @@ func (r *reading) matchKeys(lists []List) error {
 	for _, list := range lists {
 		texts.Add(list.Records[0].Text)
 	}
+	if r.carried {
+		return r.matchCarried(lists[0], texts)
+	}
 	_, numbered := lists[0].ID().Line()
 	keyed := !numbered || r.keysGiven
 	switch {
@@ -83,7 +86,7 @@ var errNoKey = errors.New("the line does not end in (key), as those before it do
 // splitKeys reads the references anew, by the key that each line has.
 func (r *references) splitKeys() error {
 	r.sentences = nil
-	r.keys = []string{}
+	r.keys = []record.ID{}
 	r.places = map[string]int{}
 	for _, file := range r.files {
 		seen := map[string]bool{}
@@ -110,12 +113,18 @@ const keyedForm = `where the ids are keys, each line of references must read "ke
 func (r *references) addKeyed(key, words string) {
 	sentence, known := r.places[key]
 	if !known {
-		sentence = len(r.keys)
-		r.places[key] = sentence
-		r.keys = append(r.keys, key)
-		r.sentences = append(r.sentences, nil)
+		sentence = r.addSentence(record.KeyID(key))
 	}
 	if words != "" {
 		r.sentences[sentence] = append(r.sentences[sentence], textio.TrimMarkers(words))
 	}
+}
+
+// addSentence appends one that has no references yet, and returns its place.
+func (r *references) addSentence(id record.ID) int {
+	sentence := len(r.keys)
+	r.places[id.String()] = sentence
+	r.keys = append(r.keys, id)
+	r.sentences = append(r.sentences, nil)
+	return sentence
 }

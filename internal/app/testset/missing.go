@@ -16,6 +16,12 @@ func (r *reading) checkCounts() error {
 	if r.extent == 0 {
 		return errors.New(r.name + " is empty, so there is nothing to score")
 	}
+	if r.carried && r.stray != nil {
+		return fmt.Errorf("%w in %s; check that the files belong together", r.stray, r.files[0].name)
+	}
+	if r.carried {
+		return nil
+	}
 	longest := r.longest()
 	counts := fmt.Sprintf("the input has %s, but %s has %d",
 		count(r.extent, "sentence"), longest.name, len(r.sentences))
@@ -63,7 +69,7 @@ func (r *reading) fillGaps() error {
 			r.name, count(total-len(gaps), "sentence"), r.longest().name, total, r.ID(gaps[0]), missingRemedy)
 	}
 	for _, sentence := range gaps {
-		if err := r.use(&List{Sentence: sentence, Stats: r.stats(sentence, []string{""})}); err != nil {
+		if err := r.use(&List{Sentence: sentence, Stats: r.stats(r.References(sentence), []string{""})}); err != nil {
 			return err
 		}
 	}

@@ -19,6 +19,9 @@ type List struct {
 	Sentence int         // its place among the references
 	Stats    [][]float64 // for each metric, a row for each record; one row for a gap
 
+	references []string // those in its records, until it is matched
+	carries    bool     // its records have references, if only blank ones
+
 	plain bool  // it is a line of plain text
 	known bool  // it has references
 	skip  bool  // it is a blank line between lines with keys
@@ -45,6 +48,11 @@ func (s *Set) Read(paths []string, depth int, use func(*List) error) error {
 	}
 	if err := r.checkCounts(); err != nil {
 		return err
+	}
+	if r.gathering {
+		if err := r.finishGathering(); err != nil {
+			return err
+		}
 	}
 	if !s.settled {
 		// A baseline must have the same sentences, blank references at the end included.
@@ -84,6 +92,8 @@ type reading struct {
 	depth int
 	use   func(*List) error
 
+	gathering bool // the references come from this input
+
 	held     []List
 	records  int // in held
 	judged   atomic.Bool
@@ -102,6 +112,7 @@ func (r *reading) newStage() filter.Stage {
 		measured = r.judged.Load()
 		return b.EachList(func(read *nbest.List) error {
 			list := List{List: *read, plain: b.PlainText}
+			list.references, list.carries = carriedBy(list.Records)
 			list.Records = list.Records[:min(r.depth, len(list.Records))]
 			if measured {
 				r.match(&list)
@@ -112,6 +123,14 @@ func (r *reading) newStage() filter.Stage {
 		})
 	}
 	collect := func(*filter.Batch) error {
+		if err := r.findReferences(lists[0].carries); err != nil {
+			return err
+		}
+		if r.gathering {
+			if err := r.gather(lists); err != nil {
+				return err
+			}
+		}
 		if measured {
 			return r.collect(lists)
 		}
@@ -128,7 +147,8 @@ func (r *reading) hold(lists []List) error {
 		clear(inBatch)
 		r.held = append(r.held, list)
 		r.records += len(inBatch)
-		if !r.judged.Load() && (len(r.held) == signs.SampleSize || r.records >= heldRecords) {
+		enough := len(r.held) == signs.SampleSize || r.records >= heldRecords
+		if enough && !r.judged.Load() && !r.awaitsReferences() {
 			if err := r.release(); err != nil {
 				return err
 			}
@@ -167,10 +187,10 @@ func (r *reading) release() error {
 func (r *reading) samples(lists []List) (hypotheses signs.Sample, references []signs.Sample) {
 	references = make([]signs.Sample, len(r.files))
 	for _, list := range lists {
-		if !list.known || len(r.References(list.Sentence)) == 0 {
+		own := list.references
+		if !list.known || len(own) == 0 {
 			continue
 		}
-		own := r.References(list.Sentence)
 		hypotheses.Add(textio.TrimMarkers(list.Records[0].Text))
 		for k := range references {
 			references[k].Add(own[min(k, len(own)-1)])
@@ -181,6 +201,10 @@ func (r *reading) samples(lists []List) (hypotheses signs.Sample, references []s
 
 // match finds the list's place among the references.
 func (r *reading) match(list *List) {
+	if r.gathering {
+		list.known = true
+		return
+	}
 	var isList bool
 	isList, list.err = r.cutKeys(list)
 	if !isList {
@@ -192,6 +216,8 @@ func (r *reading) match(list *List) {
 		return
 	}
 	list.Sentence, list.known = r.place(list.ID())
+	list.err = r.checkCarried(list)
+	list.references = r.References(list.Sentence)
 }
 
 func (r *reading) measure(list *List) {
@@ -202,13 +228,13 @@ func (r *reading) measure(list *List) {
 	for i := range texts {
 		texts[i] = textio.TrimMarkers(list.Records[i].Text)
 	}
-	list.Stats = r.stats(list.Sentence, texts)
+	list.Stats = r.stats(list.references, texts)
 }
 
-func (s *Set) stats(sentence int, hypotheses []string) [][]float64 {
+func (s *Set) stats(references, hypotheses []string) [][]float64 {
 	stats := make([][]float64, len(s.Metrics))
 	for k, m := range s.Metrics {
-		stats[k] = m.Stats(s.References(sentence), hypotheses)
+		stats[k] = m.Stats(references, hypotheses)
 	}
 	return stats
 }
@@ -219,7 +245,7 @@ func (r *reading) collect(lists []List) error {
 		if list.err != nil {
 			return list.err
 		}
-		blankAtEnd := !list.known && list.plain && list.Records[0].Text == "" && r.keys == nil
+		blankAtEnd := !list.known && list.plain && list.Records[0].Text == "" && r.textKeys == signs.NoKeys
 		if list.skip || blankAtEnd {
 			continue
 		}

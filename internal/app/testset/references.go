@@ -14,8 +14,9 @@ type references struct {
 	files     []referenceFile
 	sentences [][]string // the references that each sentence has; none if all are blank
 	settled   bool       // their number no longer depends on the input
+	carried   bool       // they came in the records of the first input, which stands as their one file
 
-	keys   []string // of the sentences, or nil
+	keys   []record.ID // of the sentences, or nil if those go by line
 	places map[string]int
 }
 
@@ -133,7 +134,7 @@ func (r *references) References(sentence int) []string {
 // ID returns the id of a sentence.
 func (r *references) ID(sentence int) record.ID {
 	if r.keys != nil {
-		return record.KeyID(r.keys[sentence])
+		return r.keys[sentence]
 	}
 	return record.LineID(sentence)
 }

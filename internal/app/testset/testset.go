@@ -45,7 +45,7 @@ func New(cmd *cli.Command) *Set {
 	flags := cmd.Flags
 	meteor := &s.options.Meteor
 	flags.StringArrayVar(&s.paths, "ref", nil,
-		"read references from `FILE`; repeat for several (default: ref, or ref0, ref1, ...)")
+		"read references from `FILE`; repeat for several (default: the records' own, else ref, or ref0, ref1, ...)")
 	flags.BoolVar(&s.keysGiven, "keys", false,
 		"match lines by their utterance keys; --keys=false scores these as words (default: if both sides have keys)")
 	flags.StringVar(&s.options.Tokenize, "tokenize", "",
@@ -67,23 +67,19 @@ func New(cmd *cli.Command) *Set {
 // Loop returns the loop that reads the input, for a program that can also run without references.
 func (s *Set) Loop() *filter.Loop { return s.loop }
 
-// Open reads the references and makes the named metrics.
+// Open makes the named metrics, and reads the references of --ref. Without it, the first Read finds them.
 func (s *Set) Open(metrics ...string) (err error) {
 	if len(metrics) == 0 {
 		return cli.Usagef("no metric is named; choose from bleu, nist, meteor, chrf, ter, wer and cer")
 	}
 	s.names = metrics
-	if len(s.paths) == 0 {
-		s.paths, err = defaultPaths()
-		if err != nil {
+	if len(s.paths) > 0 {
+		if err := s.load(s.paths); err != nil {
 			return err
 		}
 	}
-	if err := s.load(s.paths); err != nil {
-		return err
-	}
 	// One sentence is enough to try the names and settings on.
-	s.Metrics, err = s.newMetrics(s.sentences[:1])
+	s.Metrics, err = s.newMetrics([][]string{{"a"}})
 	return err
 }
 
@@ -109,7 +105,8 @@ func defaultPaths() ([]string, error) {
 		return !defaultName.MatchString(path) || err != nil || info.IsDir()
 	})
 	if len(found) == 0 {
-		return nil, cli.Usagef("there is no ref or ref0 in this directory; name the references with --ref")
+		return nil, cli.Usagef("the input has no references, and there is no ref or ref0 in this directory; " +
+			"name the references with --ref")
 	}
 	if slices.Equal(found, []string{"ref"}) {
 		return found, nil

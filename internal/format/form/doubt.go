@@ -35,7 +35,8 @@ func (d *doubt) add(line string, number int) error {
 	}
 	if d.lines == 0 && jsonArray.MatchString(d.opening+line) {
 		return textio.LineErrorf(d.file, number,
-			"this is a JSON array; put one record on each line with jq -c '.[]', or use --from text")
+			"this is a JSON array; read lists with nbest-read --from json, "+
+				"put records one on each line with jq -c '.[]', or use --from text")
 	}
 	if d.first == 0 {
 		d.first, d.opening = number, line

@@ -21,6 +21,9 @@ const byteOrderMark = "\ufeff"
 // MaxLineBytes is the longest line that a Reader accepts. Set it before reading.
 var MaxLineBytes = 16 << 20
 
+// ErrNotUTF8 is the cause of an error about text in another encoding.
+var ErrNotUTF8 = errors.New("the text is not UTF-8; convert it first, for example with iconv -f latin1 -t utf-8")
+
 // A Reader yields the lines of a file, without their LF or CRLF, or a byte-order
 // mark. The strings are cut from larger blocks: they stay valid, but one that is
 // kept keeps its block alive, so clone those that are few and long-lived.
@@ -97,6 +100,18 @@ func (r *Reader) Block() []string {
 	r.lines, r.spare = nil, nil
 	r.line += len(block)
 	return block
+}
+
+// Read gives the text as it comes, unchecked, for a format that does not go by lines. Use it in place of Scan.
+func (r *Reader) Read(p []byte) (n int, err error) {
+	if r.text == nil {
+		r.text, err = decode(r.raw)
+	}
+	if err == nil {
+		n, err = r.text.Read(p)
+	}
+	r.line += bytes.Count(p[:n], []byte("\n"))
+	return n, r.explain(err)
 }
 
 // Text returns the line that Scan reached.
@@ -187,8 +202,7 @@ func (r *Reader) cut(text string) {
 	r.spare = r.lines
 	for line := range strings.Lines(text) {
 		if !valid && !utf8.ValidString(line) {
-			r.err = LineErrorf(r.Name, r.line+len(r.lines)+1,
-				"the text is not UTF-8; convert it first, for example with iconv -f latin1 -t utf-8")
+			r.err = LineErrorf(r.Name, r.line+len(r.lines)+1, "%w", ErrNotUTF8)
 			return
 		}
 		for strings.HasPrefix(line, byteOrderMark) { // left by cat, where it joined files

@@ -38,22 +38,44 @@ func (c *cleaner) active() bool {
 func (c *cleaner) clean(l *nbest.List) error {
 	for i := range l.Records {
 		r := &l.Records[i]
-		if err := c.join(r.Text); err != nil {
+		text, err := c.cleaned(r.Text)
+		if err != nil {
 			return l.Errorf(i, "%w", err)
 		}
 		if r.DecoderText == "" {
 			r.DecoderText = r.Text
 		}
-		text := c.keep()
-		if c.subwords == sentencePiece {
-			text = strings.ToValidUTF8(text, "\ufffd") // pieces of single bytes need not make a character
-		}
-		if c.unescape {
-			text = unescape(text) // last, since subwords can split an escape
-		}
 		r.SetText(text)
 	}
 	return nil
+}
+
+// cleanReferences is clean for the references in the records.
+func (c *cleaner) cleanReferences(l *nbest.List) (err error) {
+	for i := range l.Records {
+		references := l.Records[i].References
+		for k := range references {
+			references[k], err = c.cleaned(references[k])
+			if err != nil {
+				return l.Errorf(i, "%w", err)
+			}
+		}
+	}
+	return nil
+}
+
+func (c *cleaner) cleaned(text string) (string, error) {
+	if err := c.join(text); err != nil {
+		return "", err
+	}
+	text = c.keep()
+	if c.subwords == sentencePiece {
+		text = strings.ToValidUTF8(text, "\ufffd") // pieces of single bytes need not make a character
+	}
+	if c.unescape {
+		text = unescape(text) // last, since subwords can split an escape
+	}
+	return text, nil
 }
 
 // dropEndMarks removes the </s> that Marian leaves after pieces that it has not joined.

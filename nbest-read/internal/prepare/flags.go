@@ -8,6 +8,7 @@ import (
 	"github.com/shortlist-mt/shortlist/internal/app/cli"
 	"github.com/shortlist-mt/shortlist/internal/app/filter"
 	"github.com/shortlist-mt/shortlist/internal/format/moses"
+	"github.com/shortlist-mt/shortlist/internal/text/textio"
 	"github.com/shortlist-mt/shortlist/pkg/nbest"
 )
 
@@ -23,13 +24,21 @@ func New(cmd *cli.Command) *Job {
 func (j *Job) addFormatFlags() {
 	flags := j.cmd.Flags
 	flags.Lookup("from").Usage = "read the `FORMAT` of " + strings.Join(nbest.Formats(), ", ") +
-		" (default: a ||| list, records or text, told from the first line)"
+		" (default: a ||| list, records or text, told from the first line; espnet for a folder)"
 	flags.StringSliceVar(&j.read.Fields, "fields", nil,
 		"name the `FIELDS` of a ||| list in order, from id, text, source, features, score, cost, extra")
-	flags.IntVar(&j.read.ListSize, "list-size", 0, "ctranslate2, opennmt: each sentence has `N` lines")
+	flags.IntVar(&j.read.ListSize, "list-size", 0, "ctranslate2, nemo, opennmt: each sentence has `N` lines")
 	flags.BoolVar(&j.read.TrustListSize, "trust-list-size", false,
-		"ctranslate2, opennmt: keep to --list-size even if the scores suggest another")
+		"ctranslate2, nemo, opennmt: keep to --list-size even if the scores suggest another")
 	flags.BoolVar(&j.read.Detokenized, "detokenized", false, "fairseq: take the text from the D lines, not the H lines")
+	keys := &j.read.Keys
+	flags.StringVar(&keys.Hypotheses, "hypotheses-key", "",
+		"json: each item has its hypotheses under `KEY`; a.b reaches into objects (default: hypotheses)")
+	flags.StringVar(&keys.Scores, "scores-key", "", "json: and their scores under `KEY` (default: scores, if there)")
+	flags.StringVar(&keys.References, "references-key", "",
+		"json: and one reference or several under `KEY` (default: references, if there)")
+	flags.StringVar(&keys.Source, "source-key", "", "json: and its source under `KEY` (default: source, if there)")
+	flags.StringVar(&keys.ID, "id-key", "", "json: and its id under `KEY`; '' numbers the items (default: id, if there)")
 	flags.StringArrayVar(&j.read.LMCosts, "lm-cost", nil,
 		"kaldi: read the feature LM from the archive `FILE`; repeat for several jobs")
 	flags.StringArrayVar(&j.read.AcousticCosts, "acoustic-cost", nil,
@@ -85,6 +94,8 @@ func (j *Job) checkFlags() error {
 		return cli.Usagef("--join-subwords must be bpe or sentencepiece, not %q", subwords)
 	case given("shard") && j.merge:
 		return cli.Usagef("--shard cannot go with --merge; merge into a file first")
+	case j.merge && strings.EqualFold(j.loop.From, "systems"):
+		return cli.Usagef("--from systems joins the files itself; leave out --merge")
 	case j.cleaner.factor < 0:
 		return cli.Usagef("--factor counts from 0")
 	case j.loop.MaxListSize < 1:
@@ -98,7 +109,11 @@ func (j *Job) chooseFormat() error {
 	if j.loop.From == "" && j.read.Fields != nil {
 		j.loop.From = "moses"
 	}
+	if j.loop.From == "" && isFolder(j.cmd.Inputs()[0]) {
+		j.loop.From = "espnet"
+	}
 	j.read.Format = j.loop.From
+	j.read.Keys.IgnoreIDs = j.cmd.Flags.Changed("id-key") && j.read.Keys.ID == ""
 	j.read.MaxListSize = j.loop.MaxListSize
 	if j.cmd.Flags.Changed("acoustic-scale") {
 		j.read.AcousticScale = &j.acousticScale
@@ -108,8 +123,9 @@ func (j *Job) chooseFormat() error {
 	}
 	err := cmp.Or(
 		j.cmd.OnlyWith("from", moses.Decoders, "fields"),
-		j.cmd.OnlyWith("from", []string{"ctranslate2", "opennmt"}, "list-size", "trust-list-size"),
+		j.cmd.OnlyWith("from", []string{"ctranslate2", "nemo", "opennmt"}, "list-size", "trust-list-size"),
 		j.cmd.OnlyWith("from", []string{"fairseq"}, "detokenized"),
+		j.cmd.OnlyWith("from", []string{"json"}, "hypotheses-key", "scores-key", "references-key", "source-key", "id-key"),
 		j.cmd.OnlyWith("from", []string{"kaldi"}, "lm-cost", "acoustic-cost", "cost", "acoustic-scale"),
 	)
 	if err != nil || !slices.Contains(moses.Decoders, j.read.Format) {
@@ -118,4 +134,9 @@ func (j *Job) chooseFormat() error {
 	j.loop.From = "moses"
 	j.loop.Layout, err = moses.NewLayout(j.read.Format, j.read.Fields)
 	return err
+}
+
+func isFolder(path string) bool {
+	info, err := textio.Stat(path)
+	return err == nil && info.IsDir()
 }

@@ -103,8 +103,20 @@ func merged(lists stream, parts []part, checkSources bool, cmd *cli.Command) str
 				cmd.Warnf("id %.40s is in only %d of the %d files; its list has what those hold",
 					l.ID(), count, len(parts))
 			}
+			shareReferences(l)
 			return emit(l)
 		})
+	}
+}
+
+// shareReferences gives a list's references to the records that lack them, since any may end up as its only one.
+func shareReferences(l *nbest.List) {
+	carrier := slices.IndexFunc(l.Records, func(r record.Record) bool { return len(r.References) > 0 })
+	for i := range l.Records {
+		r := &l.Records[i]
+		if carrier >= 0 && len(r.References) == 0 && r.OtherField("references") == nil {
+			r.References = l.Records[carrier].References
+		}
 	}
 }
 

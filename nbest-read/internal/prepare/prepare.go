@@ -58,6 +58,11 @@ func (j *Job) Run() error {
 	if j.cleaner.active() {
 		lists = changed(lists, j.cleaner.clean)
 	}
+	// fairseq's references have the subwords and escapes of its hypotheses. None have spans or factors.
+	ofReferences := &cleaner{subwords: j.cleaner.subwords, unescape: j.cleaner.unescape}
+	if ofReferences.active() {
+		lists = changed(lists, ofReferences.cleanReferences)
+	}
 	if j.read.Format == "marian" {
 		lists = changed(lists, dropEndMarks)
 	}

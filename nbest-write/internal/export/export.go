@@ -14,7 +14,10 @@ import (
 	"github.com/shortlist-mt/shortlist/pkg/nbest"
 )
 
-var formats = []string{"moses", "text", "lines", "scores", "kaldi", "srilm"}
+var (
+	formats     = []string{"moses", "text", "lines", "scores", "transcripts", "trn", "kaldi", "srilm"}
+	textFormats = []string{"text", "lines", "transcripts", "trn"}
+)
 
 // A Job holds nbest-write's flags.
 type Job struct {
@@ -31,10 +34,12 @@ func New(cmd *cli.Command) *Job {
 	flags := cmd.Flags
 	flags.StringVar(&j.options.Format, "to", "moses", "write `"+strings.Join(formats, "|")+"`")
 	flags.StringVar(&j.order, "order", "", "write in the order of `LIST`, which must hold the same hypotheses")
-	flags.BoolVar(&j.options.Keys, "keys", false, "text: start each line with its id, as Kaldi's transcripts do")
+	flags.BoolVar(&j.options.Keys, "keys", false, "text: start each line with its id")
 	flags.BoolVar(&j.options.WithSource, "with-source", false, "lines: put the source and a tab before the text")
 	flags.BoolVar(&j.options.DecoderText, "decoder-text", false,
-		"text, lines: write the text as it was before nbest-read cleaned it")
+		"text, lines, transcripts, trn: write the text as it was before nbest-read cleaned it")
+	flags.BoolVar(&j.options.References, "references", false,
+		"text, lines, transcripts, trn: write each list's references in place of its hypotheses")
 	flags.StringVar(&j.options.Feature, "name", "NNLM", "scores: write the feature `NAME`, for nbest-read --scores")
 	flags.StringVar(&j.lmCosts, "lm-cost", "", "kaldi: also write the language model's costs, to `FILE`")
 	flags.StringVar(&j.acousticCosts, "acoustic-cost", "", "kaldi: also write the acoustic costs, to `FILE`")
@@ -50,13 +55,13 @@ func New(cmd *cli.Command) *Job {
 // Run converts the command's input.
 func (j *Job) Run() error {
 	if !slices.Contains(formats, j.options.Format) {
-		return cli.Usagef("--to must be moses, text, lines, scores, kaldi or srilm, not %q", j.options.Format)
+		return cli.Usagef("--to must be one of %s, not %q", strings.Join(formats, ", "), j.options.Format)
 	}
 	kept := append(j.cmd.FlagPaths("output"), j.cmd.InputPaths()...)
 	err := cmp.Or(
 		j.cmd.OnlyWith("to", []string{"text"}, "keys"),
 		j.cmd.OnlyWith("to", []string{"lines"}, "with-source"),
-		j.cmd.OnlyWith("to", []string{"text", "lines"}, "decoder-text"),
+		j.cmd.OnlyWith("to", textFormats, "decoder-text", "references"),
 		j.cmd.OnlyWith("to", []string{"scores"}, "name"),
 		j.cmd.OnlyWith("to", []string{"kaldi"}, "lm-cost", "acoustic-cost"),
 		j.cmd.OnlyWith("to", []string{"kaldi", "srilm"}, "lm-feature", "acoustic-feature"),

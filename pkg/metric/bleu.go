@@ -17,11 +17,13 @@ const (
 //	BLEU = min(1, exp(1 − r/c)) × (p_1 p_2 p_3 p_4)^(1/4).
 func newBLEU(p preparation) measure {
 	return measure{
-		size:          bleuReferenceLength + 1,
-		settings:      p.settings() + "|smooth:exp",
-		prepare:       p.apply,
-		count:         countBLEU,
-		overlap:       &overlap{splitWords, bleuOrder, setBLEULengths},
+		size:     bleuReferenceLength + 1,
+		settings: p.settings() + "|smooth:exp",
+		prepare:  p.apply,
+		count:    countBLEU,
+		overlap: &overlap{[]unit{{splitWords, bleuOrder}}, func(row []float64, hypothesis, reference lengths) {
+			setBLEULengths(row, hypothesis[0], reference[0])
+		}},
 		score:         func(sum []float64) float64 { return bleu(sum, bleuOrder) },
 		sentenceScore: sentenceBLEU,
 		details:       bleuDetails,

@@ -9,10 +9,18 @@ import (
 // An overlap describes a measure whose first statistics are the clipped matches
 // of each order, and whose others follow from the lengths of the two texts.
 type overlap struct {
-	split      splitter
-	order      int
-	setLengths func(row []float64, length, referenceLength int)
+	units      []unit
+	setLengths func(row []float64, hypothesis, reference lengths)
 }
+
+// A unit is what n-grams are made of: characters or words.
+type unit struct {
+	split splitter
+	order int
+}
+
+// lengths are those of a text in each unit. chrF++ has two.
+type lengths [2]int
 
 // Consensus returns each hypothesis' expected sentence score when the reference
 // is drawn from the list itself, with the given probabilities. Its time grows with
@@ -46,7 +54,7 @@ func (m *Metric) consensus(hypotheses []string, probabilities []float64, method 
 type pool struct {
 	measure
 	items   [][][]int32 // by text and order
-	lengths []int
+	lengths []lengths
 	count   int32
 }
 
@@ -54,26 +62,34 @@ func newPool(m measure, hypotheses []string) *pool {
 	w := workspaces.Get().(*workspace)
 	defer workspaces.Put(w)
 	w.texts = appendPrepared(w.texts[:0], hypotheses, m.prepare)
-	w.indexReferences(w.texts, m.overlap.split, m.overlap.order)
-	p := &pool{measure: m}
+	p := &pool{measure: m, items: make([][][]int32, len(hypotheses)), lengths: make([]lengths, len(hypotheses))}
+	for u := range m.overlap.units {
+		p.addItems(w, u)
+	}
+	return p
+}
+
+// addItems numbers the items of w.texts in one unit.
+func (p *pool) addItems(w *workspace, u int) {
+	unit := p.overlap.units[u]
+	w.indexReferences(w.texts, unit.split, unit.order)
 	first := make([]int32, len(w.ngrams.slots))
 	for at, slot := range w.ngrams.slots {
 		first[at] = p.count
 		p.count += slot.limit
 	}
-	for _, text := range w.texts {
-		w.hypothesis = m.overlap.split(w.hypothesis[:0], text)
-		items := make([][]int32, m.overlap.order)
+	for h, text := range w.texts {
+		w.hypothesis = unit.split(w.hypothesis[:0], text)
+		items := make([][]int32, unit.order)
 		for n := range items {
 			items[n] = make([]int32, 0, len(w.hypothesis))
 		}
 		for _, found := range w.ngrams.matches(w.hypothesis) {
 			items[found.n] = append(items[found.n], first[found.slot]+found.earlier)
 		}
-		p.items = append(p.items, items)
-		p.lengths = append(p.lengths, len(w.hypothesis))
+		p.items[h] = append(p.items[h], items...)
+		p.lengths[h][u] = len(w.hypothesis)
 	}
-	return p
 }
 
 func (p *pool) expectedScores(probabilities []float64) []float64 {
@@ -102,7 +118,7 @@ func (p *pool) scoresOfExpectations(probabilities []float64) []float64 {
 		addToItems(expectedCounts, reference, probabilities[r])
 	}
 	scores := make([]float64, len(p.items))
-	rowsByLength := map[int][]float64{}
+	rowsByLength := map[lengths][]float64{}
 	for h, length := range p.lengths {
 		if rowsByLength[length] == nil {
 			rowsByLength[length] = p.expectedLengths(length, probabilities)
@@ -114,7 +130,7 @@ func (p *pool) scoresOfExpectations(probabilities []float64) []float64 {
 }
 
 // expectedLengths returns the expected row of a hypothesis of that length, without its matches.
-func (p *pool) expectedLengths(length int, probabilities []float64) []float64 {
+func (p *pool) expectedLengths(length lengths, probabilities []float64) []float64 {
 	expected, row := make([]float64, p.size), make([]float64, p.size)
 	for r, referenceLength := range p.lengths {
 		p.overlap.setLengths(row, length, referenceLength)

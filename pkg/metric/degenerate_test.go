@@ -34,7 +34,7 @@ func TestScoresOfDegenerateTextAreFinite(t *testing.T) {
 }
 
 func TestIntervalLeavesOutZeroExactlyWhenPIsSmall(t *testing.T) {
-	wer := newMetric(t, "wer", metric.Options{})
+	ter := newMetric(t, "ter", metric.Options{})
 	random := rand.New(rand.NewPCG(2, 0))
 	verdicts := map[bool]int{}
 	for seed := range uint64(500) {
@@ -43,7 +43,7 @@ func TestIntervalLeavesOutZeroExactlyWhenPIsSmall(t *testing.T) {
 			system = append(system, []float64{float64(random.IntN(3)), 4})
 			baseline = append(baseline, []float64{float64(random.IntN(4)), 4})
 		}
-		c := metric.Compare(wer, system, baseline, metric.MinResamples+random.IntN(200), seed)
+		c := metric.Compare(ter, system, baseline, metric.MinResamples+random.IntN(200), seed)
 		leavesOut := c.DifferenceInterval[0] > 0 || c.DifferenceInterval[1] < 0
 		if leavesOut != (c.P < 0.05) {
 			t.Fatalf("p is %v, and the interval %v", c.P, c.DifferenceInterval)

@@ -1,50 +1,80 @@
 package metric
 
-// The columns of an error rate's statistics.
+import (
+	"slices"
+	"strings"
+
+	"github.com/shortlist-mt/shortlist/internal/text/textio"
+)
+
+// The columns of an error rate's statistics. TER has only the first two.
 const (
 	rateEdits = iota
 	rateReferenceLength
+	rateSubstitutions
+	rateDeletions
+	rateSentences
+	rateSentenceErrors
 	rateSize
+
+	terSize = rateSubstitutions
 )
 
-func newWER(p preparation) measure {
-	return newErrorRate(p.settings(), p.apply, splitWords, levenshtein)
+func newWER(p preparation, scliteCosts bool) measure {
+	return newEditRate(p.settings(), p.apply, splitWords, spellWords, scliteCosts)
 }
 
-func newCER(p preparation) measure {
-	return newErrorRate(p.caseSetting()+"|space:yes", p.applyCase, splitCharacters, levenshtein)
+func newCER(p preparation, scliteCosts bool) measure {
+	settings, prepare := p.forCharacters()
+	return newEditRate(settings+"|space:yes", prepare, splitCharacters, spellCharacters, scliteCosts)
 }
 
 func newTER(p preparation) measure {
-	return newErrorRate(p.settings(), p.apply, splitWords, func(w *workspace) int {
-		return w.shifter.edits(w.hypothesis, w.reference)
-	})
+	edits := func(w *workspace, row []float64) {
+		row[rateEdits] = float64(w.shifter.edits(w.hypothesis, w.reference))
+	}
+	return measure{
+		size: terSize, errorRate: true, settings: p.settings(), prepare: p.apply,
+		count: countToNearest(splitWords, edits), score: errorRate, details: rateDetails,
+	}
 }
 
-// newErrorRate returns the measure that divides the edits to the nearest
-// reference by the references' mean length. edits compares w.hypothesis with w.reference.
-func newErrorRate(settings string, prepare func(string) string, split splitter, edits func(*workspace) int) measure {
-	count := func(w *workspace, references, hypotheses []string, out rows) {
+// newEditRate returns an error rate without shifts. spell gives as text what split gives as symbols.
+func newEditRate(settings string, prepare func(string) string, split splitter, spell func(string) []string,
+	scliteCosts bool) measure {
+	costs := fewestEdits
+	if scliteCosts {
+		costs = sclite
+		settings += "|costs:sclite"
+	}
+	return measure{
+		size: rateSize, errorRate: true, settings: settings, prepare: prepare,
+		count: countToNearest(split, costs.count), score: errorRate, details: editDetails,
+		align: func(reference, hypothesis string) []Pair {
+			return pairUp(costs.align(split(nil, reference), split(nil, hypothesis)), spell(reference), spell(hypothesis))
+		},
+	}
+}
+
+// countToNearest counts the edits to the nearest reference, and the references' mean length.
+// edits compares w.hypothesis with w.reference.
+func countToNearest(split splitter, edits func(w *workspace, row []float64)) counter {
+	return func(w *workspace, references, hypotheses []string, out rows) {
 		length := 0
+		row := make([]float64, rateSize)
 		for r, reference := range references {
 			w.reference = split(w.reference[:0], reference)
 			length += len(w.reference)
 			for h, text := range hypotheses {
 				w.hypothesis = split(w.hypothesis[:0], text)
-				row := out.at(h)
-				n := float64(edits(w))
-				if r == 0 || n < row[rateEdits] {
-					row[rateEdits] = n
+				edits(w, row)
+				nearest := out.at(h)
+				if r == 0 || row[rateEdits] < nearest[rateEdits] {
+					copy(nearest, row)
 				}
-				row[rateReferenceLength] = float64(length) / float64(len(references))
+				nearest[rateReferenceLength] = float64(length) / float64(len(references))
 			}
 		}
-	}
-	return measure{
-		size: rateSize, errorRate: true, settings: settings, prepare: prepare, count: count, score: errorRate,
-		details: func(sum []float64) []Detail {
-			return []Detail{detail("edits", sum[rateEdits]), detail("reference_length", sum[rateReferenceLength])}
-		},
 	}
 }
 
@@ -55,31 +85,58 @@ func errorRate(sum []float64) float64 {
 	return ratio(100*sum[rateEdits], sum[rateReferenceLength])
 }
 
-// levenshtein returns the fewest insertions, deletions and substitutions that
-// turn w.hypothesis into w.reference.
-func levenshtein(w *workspace) int {
-	w.costs = resized(w.costs, len(w.reference))
-	row := w.costs
-	for j := range row {
-		row[j] = int32(j + 1)
-	}
-	cost := int32(len(row))
-	for i, have := range w.hypothesis {
-		diagonal := int32(i)
-		cost = diagonal + 1
-		for j, want := range w.reference {
-			above := row[j]
-			cost = min(diagonal+mismatch(have, want), above+1, cost+1)
-			row[j] = cost
-			diagonal = above
-		}
-	}
-	return int(cost)
+func rateDetails(sum []float64) []Detail {
+	return []Detail{detail("edits", sum[rateEdits]), detail("reference_length", sum[rateReferenceLength])}
 }
 
-func mismatch(a, b symbol) int32 {
-	if a == b {
-		return 0
+func editDetails(sum []float64) []Detail {
+	return append(rateDetails(sum),
+		detail("substitutions", sum[rateSubstitutions]),
+		detail("deletions", sum[rateDeletions]),
+		detail("insertions", sum[rateEdits]-sum[rateSubstitutions]-sum[rateDeletions]),
+		detail("sentences", sum[rateSentences]),
+		detail("sentence_errors", sum[rateSentenceErrors]))
+}
+
+// A Pair is one place in an alignment. An insertion has no Reference, and a deletion no Hypothesis.
+type Pair struct {
+	Edit                  Edit
+	Reference, Hypothesis string
+}
+
+// Aligns reports whether the metric is WER or CER, whose errors Align shows.
+func (m *Metric) Aligns() bool {
+	return len(m.terms) == 1 && m.terms[0].align != nil
+}
+
+// Align returns the alignment to the nearest reference whose edits Stats counts. Its words
+// are as they were compared: tokenised and lower-cased, if that was asked. The metric must be one that Aligns.
+func (m *Metric) Align(references []string, hypothesis string) []Pair {
+	nearest := ""
+	if len(references) > 0 {
+		edits := func(reference string) int { return int(m.Stats([]string{reference}, []string{hypothesis})[rateEdits]) }
+		nearest = slices.MinFunc(references, func(a, b string) int { return edits(a) - edits(b) })
 	}
-	return 1
+	t := &m.terms[0]
+	return t.align(t.prepare(nearest), t.prepare(hypothesis))
+}
+
+func pairUp(edits []Edit, reference, hypothesis []string) []Pair {
+	pairs := make([]Pair, len(edits))
+	for i, edit := range edits {
+		pairs[i].Edit = edit
+		if edit != Insertion {
+			pairs[i].Reference, reference = reference[0], reference[1:]
+		}
+		if edit != Deletion {
+			pairs[i].Hypothesis, hypothesis = hypothesis[0], hypothesis[1:]
+		}
+	}
+	return pairs
+}
+
+func spellWords(text string) []string { return textio.AppendWords(nil, text) }
+
+func spellCharacters(text string) []string {
+	return strings.Split(strings.Join(spellWords(text), " "), "")
 }

@@ -38,7 +38,7 @@ func TestRowsDoNotDependOnTheirList(t *testing.T) {
 }
 
 func TestConsensusAgreesWithScoringEachPair(t *testing.T) {
-	m := newMetric(t, "chrf+2*bleu", metric.Options{})
+	m := newMetric(t, "chrf+2*bleu+3*chrf++", metric.Options{})
 	forSeeds(t, func(t *testing.T, lists [][]string) {
 		list := slices.Concat(lists...)
 		probabilities := floats.Span(make([]float64, len(list)), 1, 5)

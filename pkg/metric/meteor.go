@@ -48,7 +48,7 @@ type analysis struct {
 //
 //	METEOR = P R / (α P + (1 − α) R) × (1 − γ (chunks / matches)^β).
 func newMeteor(p preparation, options MeteorOptions) (measure, error) {
-	p, _ = newPreparation(p.tokenizer, true) // which has been checked
+	p, _ = newPreparation(Options{Tokenize: p.tokenizer, Language: p.language, Lowercase: true}) // which has been checked
 	m := &meteor{alpha: 0.9, beta: 3, gamma: 0.5}
 	given := options.Parameters
 	if given != nil {

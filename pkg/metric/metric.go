@@ -16,10 +16,17 @@ import (
 	"strings"
 )
 
+// Names lists the measures, for messages.
+const Names = "bleu, nist, meteor, chrf, chrf++, ter, wer and cer"
+
 // Options are the settings of a metric. The zero value compares text as it is.
 type Options struct {
-	Tokenize  string // "none" (the default), "13a", "char" or "zh"; chrF and CER ignore it
+	Tokenize  string // none (the default), 13a, char, zh, intl, moses or spoken; chrF and CER heed only spoken
+	Language  string // of the tokeniser moses; English by default
 	Lowercase bool   // METEOR lower-cases in any case
+
+	// ScliteCosts makes WER and CER align as sclite does, which now and then takes an edit more than the fewest.
+	ScliteCosts bool
 
 	// References are those of the whole test set, sentence by sentence. NIST
 	// needs them for its weights; the other metrics only count them for the signature.
@@ -50,16 +57,18 @@ type measure struct {
 	settings  string
 	prepare   func(text string) string
 
-	// count fills one row for each hypothesis. All texts are prepared, and
-	// there is at least one reference.
-	count func(w *workspace, references, hypotheses []string, out rows)
+	count counter
 	score func(sum []float64) float64
 
 	// These are nil where they do not apply.
 	sentenceScore func(row []float64) float64
 	details       func(sum []float64) []Detail
 	overlap       *overlap
+	align         func(reference, hypothesis string) []Pair
 }
+
+// A counter fills one row for each hypothesis. All texts are prepared, and there is at least one reference.
+type counter func(w *workspace, references, hypotheses []string, out rows)
 
 // A Detail is one of the figures behind a score, such as BLEU's precisions.
 type Detail struct {
@@ -77,7 +86,7 @@ func (r rows) at(i int) []float64 {
 	return r.table[i*r.width+r.start : i*r.width+r.end]
 }
 
-// New returns the metric with the given name: bleu, nist, meteor, chrf, ter,
+// New returns the metric with the given name: bleu, nist, meteor, chrf, chrf++, ter,
 // wer or cer, or a weighted sum such as "bleu+4*nist". A sum runs the way of
 // its first term, so "bleu+ter" is BLEU less TER.
 func New(name string, options Options) (*Metric, error) {
@@ -111,7 +120,7 @@ func NewEach(name string, optionsFor func(measure string) Options) (*Metric, err
 }
 
 func newMeasure(name string, options Options) (measure, error) {
-	words, err := newPreparation(options.Tokenize, options.Lowercase)
+	words, err := newPreparation(options)
 	if err != nil {
 		return measure{}, err
 	}
@@ -123,15 +132,17 @@ func newMeasure(name string, options Options) (measure, error) {
 	case "meteor":
 		return newMeteor(words, options.Meteor)
 	case "chrf":
-		return newChrF(words), nil
+		return newChrF(words, 0), nil
+	case "chrf++":
+		return newChrF(words, chrfWordOrder), nil
 	case "ter":
 		return newTER(words), nil
 	case "wer":
-		return newWER(words), nil
+		return newWER(words, options.ScliteCosts), nil
 	case "cer":
-		return newCER(words), nil
+		return newCER(words, options.ScliteCosts), nil
 	}
-	return measure{}, fmt.Errorf("unknown metric %q; choose from bleu, nist, meteor, chrf, ter, wer and cer", name)
+	return measure{}, fmt.Errorf("unknown metric %q; choose from %s", name, Names)
 }
 
 // referenceCount returns the part of a signature that counts the references.

@@ -22,7 +22,7 @@ func Example() {
 	// Output: 25 50
 }
 
-var allNames = []string{"bleu", "nist", "meteor", "chrf", "ter", "wer", "cer"}
+var allNames = []string{"bleu", "nist", "meteor", "chrf", "chrf++", "ter", "wer", "cer"}
 
 func newMetric(t testing.TB, name string, options metric.Options) *metric.Metric {
 	t.Helper()
@@ -66,6 +66,7 @@ func TestAgreesWithSacreBLEU(t *testing.T) {
 		{"bleu", metric.Options{Tokenize: "zh"}, 71.1574},
 		{"chrf", metric.Options{}, 68.4272},
 		{"chrf", metric.Options{Lowercase: true}, 69.2090},
+		{"chrf++", metric.Options{}, 63.5072},
 		{"ter", metric.Options{}, 52.3810},
 		{"ter", metric.Options{Lowercase: true}, 47.6190},
 		{"bleu + 0.5*chrf + ter", metric.Options{}, 50.2894 + 0.5*68.4272 - 52.3810},

@@ -22,6 +22,22 @@ func Oracle(m *Metric, lists [][]float64, depths []int) []float64 {
 	return scores
 }
 
+// OracleDepths returns 1, 2, 5, 10, 20, ... and last of all the length of the longest list.
+func OracleDepths(m *Metric, lists [][]float64) (depths []int) {
+	longest := 0
+	for _, list := range lists {
+		longest = max(longest, len(list)/m.size)
+	}
+	for power := 1; ; power *= 10 {
+		for _, depth := range []int{power, 2 * power, 5 * power} {
+			if depth >= longest {
+				return append(depths, longest)
+			}
+			depths = append(depths, depth)
+		}
+	}
+}
+
 // improveChoice goes through the sentences once, and reports whether any choice changed.
 func improveChoice(m *Metric, lists [][]float64, depth int, chosen [][]float64) (changed bool) {
 	const noise = 1e-10 // a smaller gain may be rounding, and could go round in circles

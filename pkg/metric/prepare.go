@@ -10,14 +10,15 @@ import (
 // A preparation is what happens to a text before it is compared.
 type preparation struct {
 	tokenizer string
+	language  string
 	preparer  *tokenizer.Preparer
 	lowercase bool
 }
 
-func newPreparation(name string, lowercase bool) (preparation, error) {
-	name = cmp.Or(name, "none")
-	preparer, err := tokenizer.NewPreparer(name, "", lowercase)
-	return preparation{name, preparer, lowercase || name == "spoken"}, err
+func newPreparation(o Options) (preparation, error) {
+	name := cmp.Or(o.Tokenize, "none")
+	preparer, err := tokenizer.NewPreparer(name, o.Language, o.Lowercase)
+	return preparation{name, cmp.Or(tokenizer.Language(o.Language), "en"), preparer, o.Lowercase || name == "spoken"}, err
 }
 
 func (p preparation) apply(text string) string {
@@ -32,7 +33,19 @@ func (p preparation) applyCase(text string) string {
 	return text
 }
 
+// forCharacters returns the settings and the preparation of a measure of characters. A tokeniser
+// only moves spaces, and is left out, except for spoken, which takes characters away.
+func (p preparation) forCharacters() (settings string, prepare func(string) string) {
+	if p.tokenizer == "spoken" {
+		return p.settings(), p.apply
+	}
+	return p.caseSetting(), p.applyCase
+}
+
 func (p preparation) settings() string {
+	if p.tokenizer == "moses" {
+		return p.caseSetting() + "|tok:moses-" + p.language
+	}
 	return p.caseSetting() + "|tok:" + p.tokenizer
 }
 

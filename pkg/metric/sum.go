@@ -11,7 +11,7 @@ import (
 )
 
 // termPattern matches the sign, weight and name of the first term of a sum.
-var termPattern = regexp.MustCompile(`^\s*([+-]?)\s*(?:(\d+\.?\d*|\.\d+)\s*\*?\s*)?([a-z][a-z0-9]*)\s*`)
+var termPattern = regexp.MustCompile(`^\s*([+-]?)\s*(?:(\d+\.?\d*|\.\d+)\s*\*?\s*)?(chrf\+\+|[a-z][a-z0-9]*)\s*`)
 
 // maxWeight keeps every sum finite.
 const maxWeight = 1e9

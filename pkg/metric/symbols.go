@@ -59,7 +59,8 @@ type workspace struct {
 	reference, hypothesis []symbol
 	lengths               []int
 	ngrams                ngramTable
-	costs                 []int32
+	table                 []float64
+	paths                 []path
 	shifter               shifter
 	aligner               aligner
 }

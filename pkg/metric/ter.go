@@ -199,3 +199,10 @@ func (s *shifter) apply(move shift) {
 	rest := append(append(s.shifted[:0], s.words[:move.start]...), s.words[end:]...)
 	s.shifted = slices.Insert(rest, min(place, len(rest)), s.words[move.start:end]...)
 }
+
+func mismatch(a, b symbol) int32 {
+	if a == b {
+		return 0
+	}
+	return 1
+}

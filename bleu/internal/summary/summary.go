@@ -2,7 +2,9 @@
 package summary
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"math"
 	"strings"
 
@@ -13,46 +15,70 @@ import (
 
 // A Report holds the statistics of a system, and perhaps of its baseline.
 type Report struct {
-	Table      bool // the rows are for a person to read
-	SacreBLEUP bool // give the p of sacreBLEU's test
+	Set       *testset.Set
+	Table     bool // the rows are for a person to read
+	Bootstrap Bootstrap
 
-	set              *testset.Set
 	system, baseline [][][]float64 // by metric and sentence; baseline may be nil
 }
 
+// Bootstrap is how a system is compared with its baseline.
+type Bootstrap struct {
+	Resamples  int
+	Seed       uint64
+	SacreBLEUP bool // give the p of sacreBLEU's test
+}
+
 // Read measures the first depth hypotheses of each list in the files, and the baseline's file unless that is "".
-func (r *Report) Read(set *testset.Set, paths []string, depth int, baseline string) (err error) {
-	r.set = set
-	r.system, err = set.ReadAll(paths, depth)
+func (r *Report) Read(paths []string, depth int, baseline string) (err error) {
+	r.system, err = r.Set.ReadAll(paths, depth)
+	if err != nil && len(paths) > 1 && !errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%w (the files are read as one; if each is a system, use --per-system)", err)
+	}
 	if err != nil || baseline == "" {
 		return err
 	}
-	r.baseline, err = set.ReadAll([]string{baseline}, 1)
+	r.baseline, err = r.Set.ReadAll([]string{baseline}, 1)
 	return err
 }
 
-// Corpus returns a row for each metric. A baseline is compared by the paired bootstrap.
-func (r *Report) Corpus(resamples int, seed uint64) (rows []cli.Row) {
-	for k, m := range r.set.Metrics {
+// Corpus returns a row for each metric.
+func (r *Report) Corpus() (rows []cli.Row) {
+	for k, m := range r.Set.Metrics {
 		sum := m.Sum(r.system[k])
-		signature := m.Signature()
 		row := cli.Row{}.With("metric", m.Name()).With("score", testset.Rounded(m.Score(sum)))
 		if r.baseline != nil {
-			c := metric.Compare(m, r.system[k], r.baseline[k], resamples, seed)
-			signature += fmt.Sprintf("|bs:%d|seed:%d", resamples, seed)
-			if r.SacreBLEUP {
-				c.P = c.SacreBLEUP
-				signature += "|p:sacrebleu"
-			}
-			row = append(row, comparison(c)...)
+			row = append(row, comparison(r.compare(k))...)
 		}
 		if !r.Table || r.baseline == nil { // a table of both is too wide to read
 			row = append(row, r.details(m.Details(sum))...)
 		}
-		rows = append(rows, row.With("signature", signature))
+		rows = append(rows, row.With("signature", r.signature(m)))
 	}
 	return rows
 }
+
+func (r *Report) compare(k int) metric.Comparison {
+	c := metric.Compare(r.Set.Metrics[k], r.system[k], r.baseline[k], r.Bootstrap.Resamples, r.Bootstrap.Seed)
+	if r.Bootstrap.SacreBLEUP {
+		c.P = c.SacreBLEUP
+	}
+	return c
+}
+
+func (r *Report) signature(m *metric.Metric) string {
+	signature := m.Signature()
+	if r.baseline == nil {
+		return signature
+	}
+	signature += fmt.Sprintf("|bs:%d|seed:%d", r.Bootstrap.Resamples, r.Bootstrap.Seed)
+	if r.Bootstrap.SacreBLEUP {
+		signature += "|p:sacrebleu"
+	}
+	return signature
+}
+
+func shownP(p float64) string { return fmt.Sprintf("%.3f", max(p, 0.001)) }
 
 func comparison(c metric.Comparison) cli.Row {
 	percent := func(sentences int) float64 {
@@ -62,7 +88,7 @@ func comparison(c metric.Comparison) cli.Row {
 		{Name: "baseline", Value: testset.Rounded(c.Baseline)},
 		{Name: "difference", Value: testset.Rounded(c.Score - c.Baseline)},
 		{Name: "interval", Value: testset.AllRounded(c.DifferenceInterval[:])},
-		{Name: "p", Value: math.Round(c.P*1e6) / 1e6, Text: fmt.Sprintf("%.3f", max(c.P, 0.001))},
+		{Name: "p", Value: math.Round(c.P*1e6) / 1e6, Text: shownP(c.P)},
 		{Name: "better", Value: percent(c.Better)},
 		{Name: "worse", Value: percent(c.Worse)},
 		{Name: "same", Value: percent(c.Same)},
@@ -94,13 +120,9 @@ func (r *Report) details(details []metric.Detail) (row cli.Row) {
 // Sentences returns a row for each sentence and metric.
 func (r *Report) Sentences() (rows []cli.Row) {
 	for sentence := range r.system[0] {
-		var id any = r.set.ID(sentence).String()
-		if line, numbered := r.set.ID(sentence).Line(); numbered {
-			id = line
-		}
-		for k, m := range r.set.Metrics {
+		for k, m := range r.Set.Metrics {
 			score := m.SentenceScore(r.system[k][sentence])
-			row := cli.Row{}.With("id", id).With("metric", m.Name()).With("score", testset.Rounded(score))
+			row := cli.Row{}.With("id", ID(r.Set, sentence)).With("metric", m.Name()).With("score", testset.Rounded(score))
 			if r.baseline != nil {
 				row = row.With("baseline", testset.Rounded(m.SentenceScore(r.baseline[k][sentence])))
 			}
@@ -110,30 +132,22 @@ func (r *Report) Sentences() (rows []cli.Row) {
 	return rows
 }
 
+// ID returns a sentence's id as JSON has it: a number or a key.
+func ID(set *testset.Set, sentence int) any {
+	if line, numbered := set.ID(sentence).Line(); numbered {
+		return line
+	}
+	return set.ID(sentence).String()
+}
+
 // Oracle returns a row for each metric and depth.
 func (r *Report) Oracle() (rows []cli.Row) {
-	for k, m := range r.set.Metrics {
-		longest := 0
-		for _, list := range r.system[k] {
-			longest = max(longest, len(list)/m.Size())
-		}
-		depths := oracleDepths(longest)
+	for k, m := range r.Set.Metrics {
+		depths := metric.OracleDepths(m, r.system[k])
 		for d, score := range metric.Oracle(m, r.system[k], depths) {
 			rows = append(rows, cli.Row{}.With("metric", m.Name()).With("depth", depths[d]).
 				With("score", testset.Rounded(score)).With("signature", m.Signature()))
 		}
 	}
 	return rows
-}
-
-// oracleDepths returns 1, 2, 5, 10, 20, ... and last of all longest.
-func oracleDepths(longest int) (depths []int) {
-	for power := 1; ; power *= 10 {
-		for _, depth := range []int{power, 2 * power, 5 * power} {
-			if depth >= longest {
-				return append(depths, longest)
-			}
-			depths = append(depths, depth)
-		}
-	}
 }

@@ -20,6 +20,7 @@ type style struct {
 // sacreBLEU's, which published scores use.
 func (s *Set) optionsFor(measure string) metric.Options {
 	options := s.options
+	options.Language = options.Meteor.Language
 	switch measure {
 	case "bleu", "nist", "meteor":
 		if options.Tokenize == "" && s.style.raw {
@@ -27,7 +28,7 @@ func (s *Set) optionsFor(measure string) metric.Options {
 		}
 	case "ter":
 		options.Lowercase = options.Lowercase || !s.cmd.Flags.Changed("lowercase")
-		if options.Tokenize == "13a" && !s.style.unlike {
+		if (options.Tokenize == "13a" || options.Tokenize == "intl") && !s.style.unlike {
 			options.Tokenize = "none"
 		}
 	}
@@ -84,9 +85,10 @@ func (s *Set) checkAlike(hypotheses, references signs.Sample) error {
 		}
 	}
 	oneCase := hypotheses.InOneCase(references) || references.InOneCase(hypotheses)
-	if oneCase && !s.cmd.Flags.Changed("lowercase") && s.measures("bleu", "nist", "chrf", "wer", "cer") {
+	caseSettled := s.cmd.Flags.Changed("lowercase") || s.options.Tokenize == "spoken"
+	if oneCase && !caseSettled && s.measures("bleu", "nist", "chrf", "chrf++", "wer", "cer") {
 		return fmt.Errorf("the hypotheses or the %s are all in one case, and the others are not; "+
-			"use --lowercase, or --lowercase=false to count that as errors", s.Role)
+			"use --lowercase, or --tokenize spoken to drop punctuation too, or --lowercase=false to count that as errors", s.Role)
 	}
 	return nil
 }

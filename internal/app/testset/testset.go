@@ -14,6 +14,7 @@ import (
 
 	"github.com/shortlist-mt/shortlist/internal/app/cli"
 	"github.com/shortlist-mt/shortlist/internal/app/filter"
+	"github.com/shortlist-mt/shortlist/internal/text/tokenizer"
 	"github.com/shortlist-mt/shortlist/pkg/metric"
 )
 
@@ -49,13 +50,15 @@ func New(cmd *cli.Command) *Set {
 	flags.BoolVar(&s.keysGiven, "keys", false,
 		"match lines by their utterance keys; --keys=false scores these as words (default: if both sides have keys)")
 	flags.StringVar(&s.options.Tokenize, "tokenize", "",
-		"split words as `none|13a|char|zh` before comparing (default: 13a for raw text, else none)")
+		"split words as `"+tokenizer.Choices+"` before comparing (default: 13a for raw text, else none)")
 	flags.BoolVar(&s.options.Lowercase, "lowercase", false, "ignore case; TER does so unless --lowercase=false")
+	flags.BoolVar(&s.options.ScliteCosts, "sclite-costs", false,
+		"align for WER and CER as sclite does, not by the fewest edits")
 	flags.BoolVar(&s.asIs, "as-is", false, "score tabs, and marks that only one side has, as they stand")
 	flags.BoolVar(&s.missingAsEmpty, "missing-as-empty", false, "score any number of missing hypotheses as empty")
 	flags.StringVar(&meteor.WordNet, "wordnet", "", "let METEOR match synonyms from the WordNet in `FOLDER`")
 	flags.StringVar(&meteor.Language, "language", "",
-		"stem for METEOR in the language `CODE` (default: en, unless the references are not English)")
+		"stem for METEOR, and tokenise for moses, in the language `CODE` (default: en, if the references are)")
 	flags.StringSliceVar(&meteor.Stages, "meteor-stages", nil,
 		"run only these of METEOR's `STAGES`: exact,stem,synonym")
 	flags.Float64SliceVar(&meteor.Parameters, "meteor-parameters", nil, "set METEOR's `ALPHA,BETA,GAMMA`")
@@ -70,7 +73,7 @@ func (s *Set) Loop() *filter.Loop { return s.loop }
 // Open makes the named metrics, and reads the references of --ref. Without it, the first Read finds them.
 func (s *Set) Open(metrics ...string) (err error) {
 	if len(metrics) == 0 {
-		return cli.Usagef("no metric is named; choose from bleu, nist, meteor, chrf, ter, wer and cer")
+		return cli.Usagef("no metric is named; choose from %s", metric.Names)
 	}
 	s.names = metrics
 	if len(s.paths) > 0 {

@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/shortlist-mt/shortlist/internal/app/cli"
 	"github.com/shortlist-mt/shortlist/internal/app/testset"
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
 )
@@ -117,7 +118,7 @@ func (c *changes) measure(set *testset.Set, before, after *output) (gains, losse
 }
 
 func (r *Report) readOutput(set *testset.Set, argument string) (*output, error) {
-	label, path := splitLabel(argument)
+	label, path := cli.SplitLabel(argument)
 	r.Files = append(r.Files, path)
 	o := &output{label: label, texts: map[int]string{}, sources: map[int]string{}}
 	return o, set.Read([]string{path}, 1, func(list *testset.List) error {

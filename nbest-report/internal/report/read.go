@@ -3,11 +3,9 @@ package report
 import (
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
+	"github.com/shortlist-mt/shortlist/internal/app/cli"
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
 )
 
@@ -37,7 +35,7 @@ func refuse(message string) func(*Report, string, *object) error {
 
 // Read adds the contents of a file, named as [LABEL=]FILE.
 func (r *Report) Read(argument string) error {
-	label, path := splitLabel(argument)
+	label, path := cli.SplitLabel(argument)
 	in, err := textio.Open(path)
 	if err != nil {
 		return err
@@ -75,28 +73,6 @@ func (r *Report) add(label string, o *object) error {
 		}
 	}
 	return errors.New("these are not the fields of any result; " + expected)
-}
-
-// splitLabel lets both the label and the path hold "=": it cuts where the rest is a file.
-func splitLabel(argument string) (label, path string) {
-	exists := func(path string) bool {
-		_, err := os.Stat(path)
-		return err == nil || path == "-"
-	}
-	if argument == "-" {
-		return textio.Name(argument), argument
-	}
-	for i := 1; i < len(argument) && !exists(argument); i++ {
-		if argument[i] == '=' && exists(argument[i+1:]) {
-			return argument[:i], argument[i+1:]
-		}
-	}
-	label = textio.PlainName(argument)
-	stem := strings.TrimSuffix(label, filepath.Ext(label))
-	if stem != "" {
-		label = stem
-	}
-	return label, argument
 }
 
 func errRepeated(label, what string) error {

@@ -3,8 +3,8 @@
 # Set the variables, then include this file; docs/recipes.md describes them.
 #
 #   CORPUS VALID         tokenised training and validation text, as for lm.mk
-#   DEV_LIST DEV_REF     N-best lists, and one or more files of references
-#   TEST_LIST TEST_REF
+#   DEV_LIST TEST_LIST   N-best lists, or ESPnet's folders
+#   DEV_REF TEST_REF     one or more files of references, unless the lists have their own
 #
 # Optional, beside those of lm.mk:
 #   SYSTEMS              each is models joined by +; the first is the baseline
@@ -28,8 +28,14 @@ MODELS ?=
 recipe.name ?= rescore.mk
 $(call recipe.files,DEV_LIST DEV_REF DEV_SOURCE TEST_LIST TEST_REF TEST_SOURCE DECODER_WEIGHTS)
 $(call recipe.parts,SYSTEMS)
-$(call recipe.require,$(recipe.name),DEV_LIST DEV_REF TEST_LIST TEST_REF SYSTEMS)
+$(call recipe.require,$(recipe.name),DEV_LIST TEST_LIST SYSTEMS)
 $(call recipe.own,RESCORE_DIR)
+
+# The programs find references that are in the lists by themselves. The checks of held-out text need them in a file.
+rescore.dev-refs := $(call recipe.flag,--ref,$(DEV_REF))
+rescore.test-refs := $(call recipe.flag,--ref,$(TEST_REF))
+override DEV_REF := $(or $(DEV_REF),$(RESCORE_DIR)/dev/references.txt)
+override TEST_REF := $(or $(TEST_REF),$(RESCORE_DIR)/test/references.txt)
 
 # These take a system's name. Its parts are models, outside scorers, and two words that add no feature.
 rescore.parts = $(subst +, ,$1)
@@ -56,7 +62,7 @@ rescore.stamp = $(call recipe.stamp,$(RESCORE_DIR)/stamps/$1,$2)
 # Takes names and an ending, and gives those files of both sets. The rules for them have stems such as test/kn4.
 rescore.both = $(foreach set,$(rescore.dev) $(rescore.test),$(patsubst %,$(set)/%$2,$1))
 rescore.lists = $(RESCORE_DIR)/$(dir $1)lists.jsonl
-rescore.refs = $(if $(filter dev/%,$1),$(DEV_REF),$(TEST_REF))
+rescore.refs = $(if $(filter dev/%,$1),$(rescore.dev-refs),$(rescore.test-refs))
 rescore.columns = $(patsubst %,$(RESCORE_DIR)/$(dir $1)%.scores,$(call rescore.features,$(notdir $1)))
 rescore.inputs = $(call rescore.lists,$1) $(call rescore.columns,$1)
 rescore.read = nbest-read $(foreach column,$(call rescore.columns,$1),--scores $(column) --name $(basename $(notdir $(column)))) $(call rescore.lists,$1)
@@ -67,13 +73,19 @@ rescore: $(addprefix $(RESCORE_DIR)/,results.txt best.txt report.html) lm
 $(lm.all-networks): | $(call recipe.check,$(RESCORE_DIR)/stamps/valid,TEST_REF,VALID)
 $(SYSTEMS:%=$(rescore.dev)/%.weights): | $(call recipe.check,$(RESCORE_DIR)/stamps/dev,TEST_REF,DEV_REF)
 
-# The lists as records.
+# The lists as records. A folder's own time does not tell that ESPnet has decoded into it again.
+rescore.files = $1 $(wildcard $(foreach job,. output.* logdir/output.*,$(addsuffix /$(job)/*best_recog/*,$1)))
 rescore.prepare = $(strip nbest-read $(READ_FLAGS) $(call recipe.flag,--decoder-weights,$(DECODER_WEIGHTS)) \
 	$(call recipe.flag,--source,$($1_SOURCE)) $(call recipe.literal,$($1_LIST)))
-$(rescore.dev)/lists.jsonl: $(DEV_LIST) $(DEV_SOURCE) $(DECODER_WEIGHTS) $(call rescore.stamp,dev-lists,$(call rescore.prepare,DEV))
+$(rescore.dev)/lists.jsonl: $(call rescore.files,$(DEV_LIST)) $(DEV_SOURCE) $(DECODER_WEIGHTS) $(call rescore.stamp,dev-lists,$(call rescore.prepare,DEV))
 	$(call recipe.save,$(call rescore.prepare,DEV))
-$(rescore.test)/lists.jsonl: $(TEST_LIST) $(TEST_SOURCE) $(DECODER_WEIGHTS) $(call rescore.stamp,test-lists,$(call rescore.prepare,TEST))
+$(rescore.test)/lists.jsonl: $(call rescore.files,$(TEST_LIST)) $(TEST_SOURCE) $(DECODER_WEIGHTS) $(call rescore.stamp,test-lists,$(call rescore.prepare,TEST))
 	$(call recipe.save,$(call rescore.prepare,TEST))
+
+rescore.unreferenced = $(if $(filter $(rescore.dev)/%,$@),DEV_REF,TEST_REF) is not set, and the lists have no references; \
+	set it above the line that includes $(recipe.name)
+$(call rescore.both,references,.txt): %/references.txt: %/lists.jsonl
+	@$(call recipe.write,{ nbest-write --to lines --references $< || { echo '$(rescore.unreferenced)' >&2; false; }; })
 
 # A column of scores for each model, made once for all the systems. A shard's stem reads test/kn4.2-of-4.
 rescore.scorer = $(or $($1_SCORER),$(call lm.scorer,$1))
@@ -99,7 +111,8 @@ $(call rescore.both,$(rescore.all-features),.scores): %.scores: $$(call rescore.
 	@$(call recipe.write,cat $^); rm $^
 
 # Systems.
-rescore.tune = $(strip tune $(METRIC_FLAGS) $(TUNE_FLAGS) $(call recipe.flag,--init,$(DECODER_WEIGHTS)) $(call recipe.flag,--ref,$(DEV_REF)))
+rescore.objective = $(if $(findstring --objective,$(TUNE_FLAGS)),,$(addprefix --objective ,$(filter wer cer,$(rescore.first-metric))))
+rescore.tune = $(strip tune $(METRIC_FLAGS) $(rescore.objective) $(TUNE_FLAGS) $(call recipe.flag,--init,$(DECODER_WEIGHTS)) $(rescore.dev-refs))
 $(SYSTEMS:%=$(rescore.dev)/%.weights): $(DEV_REF)
 $(SYSTEMS:%=$(rescore.dev)/%.weights): $(RESCORE_DIR)/%.weights: $$(call rescore.inputs,$$*) $(call rescore.stamp,tune,$(rescore.tune) $(DECODER_LM))
 	$(call recipe.save,$(call recipe.job,$(call rescore.read,$*) | $(rescore.tune) $(call rescore.drop,$(notdir $*))))
@@ -111,7 +124,7 @@ $(call rescore.both,$(SYSTEMS),.best): $(RESCORE_DIR)/%.best: $(rescore.dev)/$$(
 $(call rescore.both,decoder,.best): %/decoder.best: %/lists.jsonl
 	$(call recipe.save,nbest-read --top 1 $<)
 
-rescore.bleu = $(strip bleu $(METRIC_FLAGS) --metrics $(call recipe.quote,$(or $2,$(strip $(METRICS)))) --format json $(call recipe.flag,--ref,$(call rescore.refs,$1)))
+rescore.bleu = $(strip bleu $(METRIC_FLAGS) --metrics $(call recipe.quote,$(or $2,$(strip $(METRICS)))) --format json $(call rescore.refs,$1))
 rescore.metrics := $(call rescore.both,decoder $(SYSTEMS),.metrics)
 $(filter $(rescore.dev)/%,$(rescore.metrics)): $(DEV_REF) $(call rescore.stamp,dev-metrics,$(call rescore.bleu,dev/) $(rescore.baseline))
 $(filter $(rescore.test)/%,$(rescore.metrics)) $(rescore.test)/oracle.json: $(TEST_REF) \
@@ -124,7 +137,7 @@ $(rescore.test)/oracle.json: $(rescore.test)/lists.jsonl
 
 # Results. The test set has no say in which system is chosen.
 rescore.choose = bash $(call recipe.literal,$(recipe.home)/choose.sh) $(call recipe.path,$(rescore.dev)) '$(SYSTEMS)' \
-	bleu $(METRIC_FLAGS) $(call recipe.flag,--ref,$(DEV_REF))
+	bleu $(METRIC_FLAGS) $(rescore.dev-refs)
 $(RESCORE_DIR)/chosen: $(patsubst %,$(rescore.dev)/%.best,decoder $(SYSTEMS)) $(call rescore.stamp,choice,$(SYSTEMS))
 	@$(call recipe.write,$(rescore.choose))
 rescore.chosen = $$(< $(RESCORE_DIR)/chosen)
@@ -133,13 +146,15 @@ $(RESCORE_DIR)/results.txt: $(RESCORE_DIR)/chosen $(rescore.metrics)
 	@$(call recipe.write,$(call recipe.awk,results,chosen=$(rescore.chosen) baseline=$(rescore.baseline),\
 		$(rescore.metrics) $(SYSTEMS:%=$(rescore.dev)/%.weights))); cat $@
 
+# Utterances keep their keys. An including recipe may add to the pipeline in rescore.finish.
+rescore.write-flags = $(or $(WRITE_FLAGS),$$(grep -qm 1 '^{"id":"' $(rescore.test)/decoder.best && echo --keys))
 $(RESCORE_DIR)/best.txt: $(RESCORE_DIR)/chosen $(patsubst %,$(rescore.test)/%.best,decoder $(SYSTEMS)) $(call rescore.stamp,write,$(WRITE_FLAGS))
-	$(call recipe.save,nbest-write --to text $(WRITE_FLAGS) $(rescore.test)/$(rescore.chosen).best)
+	$(call recipe.save,nbest-write --to text $(rescore.write-flags) $(rescore.test)/$(rescore.chosen).best $(rescore.finish))
 
 rescore.chosen-weights = $$([ $(rescore.chosen) = decoder ] || echo $(rescore.dev)/$(rescore.chosen).weights)
 rescore.shown := $(filter $(rescore.test)/%,$(rescore.metrics)) $(rescore.test)/oracle.json $(if $(lm.models),$(LM_DIR)/perplexity.json)
 $(RESCORE_DIR)/report.html: $(RESCORE_DIR)/chosen $(rescore.shown) $(call rescore.stamp,report,$(TITLE) $(lm.models))
 	@$(recipe.begin)
-	nbest-report -o $@ --title $(call recipe.quote,$(strip $(TITLE))) --metric $(call recipe.quote,$(rescore.first-metric)) $(METRIC_FLAGS) $(call recipe.flag,--ref,$(TEST_REF)) \
+	nbest-report -o $@ --title $(call recipe.quote,$(strip $(TITLE))) --metric $(call recipe.quote,$(rescore.first-metric)) $(METRIC_FLAGS) $(rescore.test-refs) \
 		--baseline $(rescore.test)/$(rescore.baseline).best --system $(rescore.test)/$(rescore.chosen).best \
 		$(rescore.shown) $(rescore.chosen-weights) $(foreach log,$(lm.all-networks:.model=.log),$(if $(realpath $(log)),$(log)))

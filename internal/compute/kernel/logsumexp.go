@@ -33,12 +33,16 @@ type summer struct {
 
 var summerPool = sync.Pool{New: func() any { return new(summer) }}
 
-// sum has fill compute each strip, which is one tile high. Its blocks of weights,
-// at colBytes a column, suit the second-level cache.
-func (s *summer) sum(out []float32, cols int, tile shape, colBytes int, fill func(strip Matrix, row, col int)) {
-	const blockBytes, maxCols = 200 << 10, 512
+// stripWidth returns a number of columns whose weights, at colBytes each, suit the second-level cache.
+func stripWidth(tile shape, colBytes int) int {
+	const cacheBytes, maxCols = 200 << 10, 512
 	pair := 2 * tile.cols // AVX-512 is quickest on two tiles at once
-	width := max(min(blockBytes/colBytes, maxCols)/pair, 1) * pair
+	return max(min(cacheBytes/colBytes, maxCols)/pair, 1) * pair
+}
+
+// sum has fill compute each strip, which is one tile high.
+func (s *summer) sum(out []float32, cols int, tile shape, colBytes int, fill func(strip Matrix, row, col int)) {
+	width := stripWidth(tile, colBytes)
 	s.strip.Resize(tile.rows, width)
 	s.exps = resized(s.exps, width)
 	s.rows = resized(s.rows, len(out))

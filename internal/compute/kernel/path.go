@@ -10,7 +10,7 @@ import (
 
 //go:generate go -C gen run . -out ../simd_amd64.s -stubs ../simd_amd64.go -pkg kernel
 
-// A path is the inner loops for one instruction set. portable.go says what each does.
+// A path is the inner loops for one instruction set. Their twins in Go say what each does.
 type path struct {
 	name string
 
@@ -23,6 +23,10 @@ type path struct {
 	scale    func(y, x []float32, factor float32)
 	scaleAdd func(y []float32, keep float32, x []float32, add float32)
 	multiply func(y, x []float32)
+	swish    func(x []float32, linear, cubic float32)
+
+	dotRows func(y, x, rows []float32, offsets []int)
+	sumRows func(y, weights, rows []float32, offsets []int)
 
 	correlate func(y, x, weights []float32, count int)
 
@@ -33,6 +37,8 @@ type path struct {
 	tileInt8    shape
 	productInt8 func(c []float32, cStride int,
 		a []uint8, aStride int, b []int8, scale, bias []float32, groups, panels int)
+	productBlocks func(c []float32, cStride int, a, b []uint8, depth, panels int)
+	quantize      func(blocks []uint8, x []float32, pairs float32)
 
 	spin func(steps int) // a tile's arithmetic and nothing else; may be nil
 }
@@ -60,7 +66,7 @@ func Check() error { return errChoice }
 // Name returns the name of the path in use.
 func Name() string { return active.name }
 
-// HasInt8 reports whether [Quantized] runs on vectors. If not, it is slower than [Packed].
+// HasInt8 reports whether [Quantized] and [Blocks] run on vectors. If not, they are slower than [Packed].
 func HasInt8() bool { return active.tileInt8 != portable.tileInt8 }
 
 // Spin keeps the vector units busy, and returns how many floating-point

@@ -10,9 +10,10 @@ func widest() *path {
 		name: "avx2", lanes: 8, narrower: &portable,
 		tanh: tanhAVX2, expSum: expSumAVX2, dot: dotAVX2,
 		scale: scaleAVX2, scaleAdd: scaleAddAVX2, multiply: multiplyAVX2,
-		correlate: correlateAVX2,
-		tile:      shape{6, 16}, product: productAVX2, spin: spinAVX2,
+		correlate: correlateAVX2, swish: swishAVX2, dotRows: dotRowsAVX2, sumRows: sumRowsAVX2,
+		tile: shape{6, 16}, product: productAVX2, spin: spinAVX2,
 		tileInt8: shape{6, 16}, productInt8: productInt8AVX2,
+		productBlocks: productBlocksAVX2, quantize: quantizeAVX2,
 	}
 	if !cpu.X86.HasAVX512F || !cpu.X86.HasAVX512DQ {
 		return avx2
@@ -21,12 +22,14 @@ func widest() *path {
 		name: "avx512", lanes: 16, narrower: avx2,
 		tanh: tanhAVX512, expSum: expSumAVX512, dot: dotAVX512,
 		scale: scaleAVX512, scaleAdd: scaleAddAVX512, multiply: multiplyAVX512,
-		correlate: correlateAVX512,
-		tile:      shape{6, 32}, product: productAVX512, spin: spinAVX512,
+		correlate: correlateAVX512, swish: swishAVX512, dotRows: dotRowsAVX512, sumRows: sumRowsAVX512,
+		tile: shape{6, 32}, product: productAVX512, spin: spinAVX512,
 		tileInt8: avx2.tileInt8, productInt8: avx2.productInt8,
+		productBlocks: avx2.productBlocks, quantize: avx2.quantize,
 	}
 	if cpu.X86.HasAVX512VNNI {
 		avx512.tileInt8, avx512.productInt8 = avx512.tile, productInt8AVX512
+		avx512.productBlocks = productBlocksAVX512
 	}
 	return avx512
 }

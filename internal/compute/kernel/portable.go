@@ -12,9 +12,10 @@ import (
 var portable = path{
 	name: "portable", lanes: 1,
 	tanh: tanhGo, expSum: expSumGo, dot: dotGo, scale: scaleGo, scaleAdd: scaleAddGo, multiply: multiplyGo,
-	correlate: correlateGo,
-	tile:      shape{portableRows, portableCols}, product: productGo,
+	correlate: correlateGo, swish: swishGo, dotRows: dotRowsGo, sumRows: sumRowsGo,
+	tile: shape{portableRows, portableCols}, product: productGo,
 	tileInt8: shape{1, 1}, productInt8: productInt8Go,
+	productBlocks: productBlocksGo, quantize: quantizeGo,
 }
 
 const portableRows, portableCols = 4, 128
@@ -51,6 +52,12 @@ func productInt8Go(c []float32, _ int, a []uint8, _ int, b []int8, scale, bias [
 func tanhGo(x []float32) {
 	for i, v := range x {
 		x[i] = float32(math.Tanh(float64(v)))
+	}
+}
+
+func swishGo(x []float32, linear, cubic float32) {
+	for i, v := range x {
+		x[i] = v / float32(1+math.Exp(float64(-v*(linear+cubic*v*v))))
 	}
 }
 

@@ -32,6 +32,18 @@ func spinAVX2(steps int)
 func correlateAVX2(y []float32, x []float32, weights []float32, count int)
 
 //go:noescape
+func swishAVX2(x []float32, linear float32, cubic float32)
+
+//go:noescape
+func dotRowsAVX2(y []float32, x []float32, rows []float32, offsets []int)
+
+//go:noescape
+func sumRowsAVX2(y []float32, weights []float32, rows []float32, offsets []int)
+
+//go:noescape
+func productBlocksAVX2(c []float32, cStride int, a []uint8, b []uint8, depth int, panels int)
+
+//go:noescape
 func productAVX512(c []float32, cStride int, start []float32, startStride int, a []float32, aStride int, aStep int, b []float32, bStride int, depth int, panels int)
 
 //go:noescape
@@ -59,3 +71,18 @@ func spinAVX512(steps int)
 
 //go:noescape
 func correlateAVX512(y []float32, x []float32, weights []float32, count int)
+
+//go:noescape
+func swishAVX512(x []float32, linear float32, cubic float32)
+
+//go:noescape
+func dotRowsAVX512(y []float32, x []float32, rows []float32, offsets []int)
+
+//go:noescape
+func sumRowsAVX512(y []float32, weights []float32, rows []float32, offsets []int)
+
+//go:noescape
+func productBlocksAVX512(c []float32, cStride int, a []uint8, b []uint8, depth int, panels int)
+
+//go:noescape
+func quantizeAVX2(blocks []uint8, x []float32, pairs float32)

@@ -24,6 +24,13 @@ func Tanh(x []float32) {
 	}
 }
 
+// Swish sets x = x × σ(linear×x + cubic×x³), which is SiLU or GELU by its constants.
+func Swish(x []float32, linear, cubic float32) {
+	for p, s := range stretches(len(x)) {
+		p.swish(s.of(x), linear, cubic)
+	}
+}
+
 // ExpSum sets y = exp(x − shift) and returns the sum. The vector paths hold
 // each result between 2^-60 and 2^120, so shift should be one of the x.
 func ExpSum(y, x []float32, shift float32) (sum float32) {

@@ -66,6 +66,29 @@ func (w width) tanh() {
 	w.end()
 }
 
+// swish x = x × e^u / (e^u + 1), where u = linear×x + cubic×x³
+func (w width) swish() {
+	w.begin("swish", "func(x []float32, linear, cubic float32)")
+	exp2 := w.exp2()
+	linear, cubic := w.scalar("linear"), w.scalar("cubic")
+	factor := w.constant(math.Log2E)
+	build.VMULPS(factor, linear, linear)
+	build.VMULPS(factor, cubic, cubic)
+	one := w.constant(1)
+	w.eachVector([]string{"x"}, func(at map[string]operand.Mem) {
+		u := w.load(at["x"])
+		build.VMULPS(u, u, u)
+		build.VFMADD213PS(linear, cubic, u)
+		build.VMULPS(at["x"], u, u)
+		e := exp2(u)
+		build.VADDPS(one, e, u)
+		build.VDIVPS(u, e, e)
+		build.VMULPS(at["x"], e, e)
+		build.VMOVUPS(e, at["x"])
+	})
+	w.end()
+}
+
 func (w width) expSum() {
 	w.begin("expSum", "func(y, x []float32, shift float32) float32")
 	exp2 := w.exp2()

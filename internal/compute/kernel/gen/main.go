@@ -21,7 +21,12 @@ func main() {
 		w.multiply()
 		w.spin()
 		w.correlate()
+		w.swish()
+		w.dotRows()
+		w.sumRows()
+		w.productBlocks()
 	}
+	quantize()
 	build.Generate()
 	if err := os.WriteFile("../simd_arm64.s", neon(), 0o666); err != nil {
 		log.Fatal(err)

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"math"
 	"slices"
 
 	"github.com/mmcloughlin/avo/build"
@@ -201,7 +200,7 @@ func (w width) sumBytesInWords(sums tiles, a rowPointers, b panelPointers) {
 			build.VPMADDUBSW(right, left, pairs)
 			build.VPADDW(pairs, sum, sum)
 		})
-		ones := w.constant(math.Float32frombits(0x0001_0001))
+		ones := w.words(1)
 		sums.each(func(i int, v reg.VecVirtual) {
 			build.VPMADDWD(ones, v, v)
 			build.VPADDD(wide(i), v, v)

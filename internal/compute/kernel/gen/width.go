@@ -63,8 +63,8 @@ func (w width) constant(value float32) reg.VecVirtual {
 	return w.broadcast(constants[bits])
 }
 
-// returnSum returns the sum of v's lanes.
-func (w width) returnSum(v reg.VecVirtual) {
+// addLanes leaves the sum of v's lanes in the first.
+func (w width) addLanes(v reg.VecVirtual) {
 	upper := build.YMM()
 	if w.lanes == 16 {
 		build.VEXTRACTF32X8(operand.U8(1), v, upper)
@@ -74,6 +74,11 @@ func (w width) returnSum(v reg.VecVirtual) {
 	build.VADDPS(upper.AsX(), v.AsX(), v.AsX())
 	build.VHADDPS(v.AsX(), v.AsX(), v.AsX())
 	build.VHADDPS(v.AsX(), v.AsX(), v.AsX())
+}
+
+// returnSum returns the sum of v's lanes.
+func (w width) returnSum(v reg.VecVirtual) {
+	w.addLanes(v)
 	build.VZEROUPPER()
 	build.Store(v.AsX(), build.ReturnIndex(0))
 	build.RET()

@@ -8,29 +8,37 @@ import (
 	"time"
 
 	"github.com/shortlist-mt/shortlist/internal/app/cli"
+	"github.com/shortlist-mt/shortlist/internal/app/models"
 	"github.com/shortlist-mt/shortlist/internal/store/atomicfile"
-	"github.com/shortlist-mt/shortlist/internal/text/textio"
 	"github.com/shortlist-mt/shortlist/nnlm-train/internal/session"
+	"github.com/shortlist-mt/shortlist/nnlm-train/internal/texts"
 	"github.com/shortlist-mt/shortlist/pkg/nnlm"
 )
 
 type flags struct {
 	cmd *cli.Command
 	nnlm.Job
-	seed             *uint64
-	valid, init, log string
-	weights          []float64
-	selfNormalize    bool
-	join             bool
+	texts         *texts.Files
+	reading       *models.ReadingFlags
+	seed          *uint64
+	init, log     string
+	selfNormalize bool
+	join          bool
 }
 
 // shapeFlags describe the networks, which --init and --join take from their models.
-var shapeFlags = []string{"order", "projection", "hidden", "tied", "shortlist", "min-count", "input-words"}
+var shapeFlags = []string{
+	"order", "projection", "hidden", "tied", "recurrent", "window", "shortlist", "min-count", "input-words",
+}
 
 func addFlags(cmd *cli.Command) *flags {
 	f := &flags{cmd: cmd, Job: nnlm.Job{Options: nnlm.DefaultOptions()}}
 	set := cmd.Flags
-	set.StringVar(&f.valid, "valid", "", "choose the best epoch on the text in `FILE` (default: hold some out)")
+	f.texts = texts.New(cmd)
+	f.reading = models.NewReadingFlags(cmd)
+	set.Var((*sizes)(&f.Recurrent), "recurrent",
+		"read the whole sentence with an LSTM of `N` cells; a list makes a deep network, and --order an ensemble")
+	set.IntVar(&f.Window, "window", f.Window, "with --source, read `N` of its words around the linked one")
 	set.Var((*sizes)(&f.Orders), "order", "predict the last of `N` words; a list trains an ensemble")
 	set.Var((*sizes)(&f.Projections), "projection", "project each word to `N` numbers; a list trains an ensemble")
 	set.Var((*sizes)(&f.Hidden), "hidden", "use a tanh layer of `N` units; a list makes a deep network")
@@ -51,8 +59,6 @@ func addFlags(cmd *cli.Command) *flags {
 	set.BoolVar(&f.selfNormalize, "self-normalize", false, "train for nnlm-score --normalizer none")
 	set.Float64Var(&f.SelfNormalize, "self-normalize-weight", 0.2,
 		"give (log Z)² the weight `A` under --self-normalize")
-	set.Float64SliceVar(&f.weights, "corpus-weights", nil,
-		"see so much of each file in an epoch: `W1,W2,...` (default: 1 each)")
 	set.StringVar(&f.init, "init", "", "go on training the model in `FILE`")
 	set.BoolVar(&f.join, "join", false, "join the models named, instead of training")
 	set.StringVar(&f.log, "log", "", "write each epoch's results to `FILE`, as JSON Lines")
@@ -73,16 +79,20 @@ func (f *flags) check() error {
 	switch {
 	case shapeFlag >= 0 && (f.init != "" || f.join):
 		return cli.Usagef("--init and --join keep their models' shapes, so they take no --%s", shapeFlags[shapeFlag])
-	case f.join && (f.valid == "" || f.cmd.Flags.NArg() == 0):
+	case f.reading.Given() && (f.init != "" || f.join):
+		return cli.Usagef("--init and --join read text as their models do, " +
+			"so they take no --tokenize, --language, --lowercase or --reverse")
+	case changed("recurrent") && !changed("order") && (changed("projection") || changed("hidden")):
+		return cli.Usagef("--recurrent sets the projection and the layers; " +
+			"--projection and --hidden are for the feed-forward networks that --order would add")
+	case changed("window") && !changed("source"):
+		return cli.Usagef("--window needs --source and --links")
+	case f.join && (!changed("valid") || f.cmd.Flags.NArg() == 0):
 		return cli.Usagef("--join needs model files, and --valid to fit their mixing weights")
-	case f.weights != nil && len(f.weights) != len(f.cmd.Inputs()):
-		return cli.Usagef("--corpus-weights has %d weights for %d files", len(f.weights), len(f.cmd.Inputs()))
-	case slices.ContainsFunc(f.weights, func(weight float64) bool { return !(weight > 0) }):
-		return cli.Usagef("--corpus-weights must be above 0")
 	case f.cmd.Output == "" && f.cmd.OutIsTerminal():
 		return cli.Usagef("a model is not for the terminal; name a file with -o")
 	}
-	if err := f.Validate(); err != nil {
+	if err := cmp.Or(f.texts.Check(f.join), f.Validate()); err != nil {
 		return cli.Usagef("%w", err)
 	}
 	return f.checkNames()
@@ -119,6 +129,9 @@ func (f *flags) job() (job nnlm.Job, err error) {
 	job = f.Job
 	changed := f.cmd.Flags.Changed
 	job.Seed = *f.seed
+	if changed("recurrent") {
+		f.suitRecurrent(&job.Options)
+	}
 	if changed("shortlist") && !changed("min-count") {
 		job.MinCount = 1
 	} else if changed("min-count") && !changed("shortlist") {
@@ -127,34 +140,41 @@ func (f *flags) job() (job nnlm.Job, err error) {
 	if !f.selfNormalize && !changed("self-normalize-weight") {
 		job.SelfNormalize = 0
 	}
-	for i, path := range f.cmd.Inputs() {
-		job.Corpora = append(job.Corpora, nnlm.Corpus{Sentences: f.cmd.Lines(path), Weight: 1})
-		if f.weights != nil {
-			job.Corpora[i].Weight = f.weights[i]
-		}
+	job.Reading, err = f.reading.Reading()
+	if err != nil {
+		return job, err
 	}
 	if f.init != "" {
 		job.Init, err = nnlm.Open(f.init)
 		if err != nil {
 			return job, err
 		}
+		job.Reading = job.Init.Reading()
 	}
-	job.Valid, err = f.validation()
+	job.Corpora, err = f.texts.Corpora(job.Reading)
+	if err != nil {
+		return job, err
+	}
+	job.Valid, err = f.texts.Validation(job.Reading)
 	return job, err
 }
 
-func (f *flags) validation() (lines []string, err error) {
-	if f.valid == "" {
-		return nil, nil
+// suitRecurrent gives the flags that were not set a recurrent network's defaults.
+func (f *flags) suitRecurrent(o *nnlm.Options) {
+	defaults, changed := nnlm.RecurrentOptions(o.Recurrent...), f.cmd.Flags.Changed
+	if !changed("order") {
+		o.Orders = defaults.Orders
 	}
-	for line, err := range textio.TrimEnd(f.cmd.Lines(f.valid)) {
-		if err != nil {
-			return nil, err
-		}
-		lines = append(lines, line)
+	if !changed("epochs") {
+		o.Epochs = defaults.Epochs
 	}
-	if lines == nil {
-		return nil, fmt.Errorf("%s: the validation text is empty", f.valid)
+	if !changed("rate") {
+		o.Rate = defaults.Rate
 	}
-	return lines, nil
+	if !changed("dropout") {
+		o.Dropout = defaults.Dropout
+	}
+	if !changed("decay") {
+		o.Decay = defaults.Decay
+	}
 }

@@ -5,15 +5,18 @@ import (
 	"runtime/debug"
 
 	"github.com/shortlist-mt/shortlist/internal/app/cli"
+	"github.com/shortlist-mt/shortlist/pkg/lm"
 )
 
 func main() {
 	cmd := cli.New(cli.Help{
 		Name:     "nnlm-train",
 		Operands: "[FILE...]",
-		Summary:  "Train a neural language model on text with one tokenised sentence a line, or join models.",
+		Summary:  "Train a neural language model on text with one sentence a line, or join models.",
 		Example: `
 nnlm-train --order 4 --shortlist 10000 --valid lm.valid -o nnlm.model lm.train.gz
+nnlm-train --recurrent 512 --reverse --valid lm.valid -o nnlm.model lm.train.gz
+nnlm-train --source train.de --links train.links -o joint.model train.en
 nnlm-train --projection 128,160,192,224 --valid lm.valid lm.train.gz
 nnlm-train --join --valid lm.valid -o nnlm.model order4.model order5.model order6.model`,
 	})
@@ -31,7 +34,7 @@ nnlm-train --join --valid lm.valid -o nnlm.model order4.model order5.model order
 		// The heap is a few large arrays without pointers, so collecting early is nearly free.
 		debug.SetGCPercent(25)
 		if f.join {
-			valid, err := f.validation()
+			valid, err := f.texts.Validation(lm.Reading{})
 			if err != nil {
 				return err
 			}

@@ -35,6 +35,12 @@ type JointModel interface {
 	ReadsSource() bool
 }
 
+// IsJoint reports whether model reads a sentence's Source and Links.
+func IsJoint(model Model) bool {
+	joint, tells := model.(JointModel)
+	return tells && joint.ReadsSource()
+}
+
 // A Word is the score of one word, or of the end of a sentence.
 type Word struct {
 	LogProb float32 // natural logarithm

@@ -27,10 +27,7 @@ type wrapped struct {
 
 func (w *wrapped) Reading() Reading { return w.reader.reading }
 
-func (w *wrapped) ReadsSource() bool {
-	joint, tells := w.Model.(JointModel)
-	return tells && joint.ReadsSource()
-}
+func (w *wrapped) ReadsSource() bool { return IsJoint(w.Model) }
 
 // Knows takes a word of the raw text, and asks about each word that it becomes.
 func (w *wrapped) Knows(word string) bool {

@@ -13,23 +13,25 @@ import (
 //	P(w|h) = Pnet(w|h) × Pngram(shortlist|h)   for w in the shortlist
 //	P(w|h) = Pngram(w|h)                       otherwise
 type backoffScorer struct {
-	network     *scorer
-	ngram, mass lm.Model
-	scratch     sync.Pool
+	*scorer
+	network, ngram, mass lm.Model // each prepares the text for itself
+	scratch              sync.Pool
 }
 
 type backoffScores struct{ ngram, mass lm.Scores }
 
 func newBackoffScorer(s *scorer, ngram lm.MassModel) *backoffScorer {
 	shortlist := s.model.vocabulary.words[network.FirstWord:s.outputs]
-	b := &backoffScorer{network: s, ngram: ngram, mass: ngram.Mass(shortlist)}
+	b := &backoffScorer{scorer: s, network: s.model.reader.Wrap(s), ngram: ngram, mass: ngram.Mass(shortlist)}
 	b.scratch.New = func() any { return new(backoffScores) }
 	return b
 }
 
 func (b *backoffScorer) Normalized() bool { return b.network.Normalized() && b.ngram.Normalized() }
 
-func (b *backoffScorer) Knows(word string) bool { return b.network.Knows(word) }
+func (b *backoffScorer) Knows(word string) bool { return b.network.(lm.Vocabulary).Knows(word) }
+
+func (b *backoffScorer) Reading() lm.Reading { return b.model.Reading() }
 
 func (b *backoffScorer) Score(sentences []lm.Sentence, out *lm.Scores) error {
 	s := b.scratch.Get().(*backoffScores)

@@ -14,6 +14,7 @@ import (
 	"github.com/shortlist-mt/shortlist/internal/text/jsontext"
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
 	"github.com/shortlist-mt/shortlist/pkg/nnlm/internal/learn"
+	"github.com/shortlist-mt/shortlist/pkg/nnlm/internal/network"
 )
 
 // Version 1 differs only in its fingerprint.
@@ -48,7 +49,7 @@ func (t *training) save() error {
 	}
 	saved := checkpointState{Progress: t.progress}
 	if t.learner != nil { // else only the mixing weights are left to fit
-		saved.Clock = *t.learner.clock()
+		saved.Clock = t.learner.Clock
 	}
 	state, err := json.Marshal(saved)
 	if err != nil {
@@ -102,22 +103,21 @@ func (t *training) restoreFrom(data []byte) error {
 		return err
 	}
 	state, err := getState(f)
-	if err != nil || len(t.finished) > len(t.designs) {
+	if err != nil || len(t.finished) > len(t.shapes) {
 		return errors.New("its state is malformed")
 	}
-	if len(t.finished) == len(t.designs) {
+	if len(t.finished) == len(t.shapes) {
 		t.progress = state.Progress
 		return nil
 	}
 	t.startMember()
 	t.progress = state.Progress
-	*t.learner.clock() = state.Clock
-	best, err := getMember(f, "best")
-	if err != nil {
-		return err
-	}
-	if best != nil {
-		t.best = best
+	t.learner.Clock = state.Clock
+	if network.Has(f, "best") {
+		t.best, err = network.Get(f, "best")
+		if err != nil {
+			return err
+		}
 	}
 	return t.learner.Restore(f)
 }
@@ -161,7 +161,7 @@ func getState(f *safetensors.File) (state checkpointState, err error) {
 }
 
 func readEpoch(v jsontext.Value) Epoch {
-	return Epoch{
+	e := Epoch{
 		Member:          v.Field("member").Count(),
 		Order:           v.Field("order").Count(),
 		Projection:      v.Field("projection").Count(),
@@ -173,4 +173,12 @@ func readEpoch(v jsontext.Value) Epoch {
 		PerplexityKnown: v.Field("perplexity_known").Float(),
 		Best:            v.Field("best").Bool(),
 	}
+	if v.Field("recurrent").Present() {
+		e.Recurrent = jsontext.All(v.Field("recurrent"), jsontext.Value.Count)
+	}
+	if v.Field("window").Present() {
+		e.Window = v.Field("window").Count()
+	}
+	e.Reverse = v.Field("reverse").Present()
+	return e
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/shortlist-mt/shortlist/internal/store/safetensors"
 	"github.com/shortlist-mt/shortlist/internal/test/approx"
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
+	"github.com/shortlist-mt/shortlist/pkg/lm"
 	"github.com/shortlist-mt/shortlist/pkg/nnlm/internal/learn"
 )
 
@@ -26,8 +27,8 @@ func storedJob() Job {
 	text := must(textio.ReadLines("testdata/v1.text"))
 	job := tinyJob()
 	job.Orders, job.Projections, job.Hidden, job.Batch = []int{2, 3}, []int{2}, []int{3}, 8
-	job.Corpora = []Corpus{{textio.Each(text), 1}}
-	job.Valid = text
+	job.Corpora = corpusOf(text)
+	job.Valid = lm.Sentences(text...)
 	return job
 }
 
@@ -68,12 +69,16 @@ func TestAVersion1CheckpointGoesOnAsVersion2(t *testing.T) {
 }
 
 func TestCheckpointsRefuseAnotherJob(t *testing.T) {
-	text := storedJob().Valid
+	text := texts(storedJob().Valid)
 	changes := map[string]func(*Job){
 		"Orders":        func(j *Job) { j.Orders = []int{2, 4} },
 		"Projections":   func(j *Job) { j.Projections = []int{3} },
 		"Hidden":        func(j *Job) { j.Hidden = j.Projections },
 		"Tied":          func(j *Job) { j.Tied, j.Hidden = true, j.Projections },
+		"Recurrent":     func(j *Job) { j.Recurrent = []int{2} },
+		"Window":        func(j *Job) { j.Window, j.Corpora[0].Pairs = 1, translated(text) },
+		"source":        func(j *Job) { j.Corpora[0].Pairs = translated(text) },
+		"Reading":       func(j *Job) { j.Reading.Lowercase = true },
 		"Shortlist":     func(j *Job) { j.Shortlist = 1 },
 		"MinCount":      func(j *Job) { j.MinCount = 1 },
 		"InputWords":    func(j *Job) { j.InputWords, j.Shortlist = j.Shortlist, 1 },
@@ -88,7 +93,7 @@ func TestCheckpointsRefuseAnotherJob(t *testing.T) {
 		"Seed":          func(j *Job) { j.Seed++ },
 		"text":          func(j *Job) { j.Corpora[0].Sentences = textio.Each(slices.Concat(text[1:], text[:1])) },
 		"weight":        func(j *Job) { j.Corpora[0].Weight = 1.01 },
-		"validation":    func(j *Job) { j.Valid = text[1:] },
+		"validation":    func(j *Job) { j.Valid = j.Valid[1:] },
 		"start":         func(j *Job) { j.Init = trained(t, *j) },
 	}
 	for _, option := range reflect.VisibleFields(reflect.TypeFor[Options]()) {
@@ -128,7 +133,7 @@ func TestASettingThatIsOffAddsNothingToAFingerprint(t *testing.T) {
 
 func TestStateReadsBackAsItWasWritten(t *testing.T) {
 	want := checkpointState{learn.Clock{Step: 7, Scale: 1.0 / 3}, progress{
-		[]Epoch{{1, 2, 3, 4, 5, 0.1, 0.2, 1e21, 1e-7, true}}, math.MaxFloat64, 6, 0.7, 0.8,
+		[]Epoch{{1, 2, 3, []int{8, 9}, 7, true, 4, 5, 0.1, 0.2, 1e21, 1e-7, true}}, math.MaxFloat64, 6, 0.7, 0.8,
 	}}
 	f := safetensors.New(nil)
 	safetensors.Put(f, "state", must(json.Marshal(want)))

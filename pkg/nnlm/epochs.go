@@ -22,10 +22,10 @@ type progress struct {
 // seed depends on the network's shape and not its place, so that networks trained
 // apart and joined equal those trained together.
 func (t *training) seed() uint64 {
-	current := t.designs[len(t.finished)].describe()
+	current := describe(t.shapes[len(t.finished)])
 	twins := 0
-	for _, d := range t.designs[:len(t.finished)] {
-		earlier := d.describe()
+	for _, s := range t.shapes[:len(t.finished)] {
+		earlier := describe(s)
 		if earlier.Order == current.Order && earlier.Projection == current.Projection {
 			twins++
 		}
@@ -37,23 +37,28 @@ func (t *training) seed() uint64 {
 
 // settings are those of the member whose turn it is.
 func (t *training) settings() learn.Settings {
+	tied := t.Tied || t.shapes[len(t.finished)].Recurrent
+	if t.Init != nil {
+		tied = t.Init.members[len(t.finished)].Tied()
+	}
 	return learn.Settings{
 		Batch: t.Batch, Samples: t.Samples, Decay: t.Decay, Dropout: t.Dropout,
-		Penalty: t.SelfNormalize, Tied: t.Tied, Seed: t.seed(),
+		Penalty: t.SelfNormalize, Tied: tied, Seed: t.seed(),
 	}
 }
 
 func (t *training) startMember() {
 	t.progress = progress{History: t.History, BestPerplexity: math.MaxFloat64}
 	if t.Init == nil {
-		t.learner = t.designs[len(t.finished)].learner(t.counts, t.settings())
+		start := learn.Start(t.shapes[len(t.finished)], t.counts, t.seed())
+		t.learner = learn.New(start, t.counts, t.settings())
 		return
 	}
 	// The model that we were given is the one to beat.
 	t.best = t.Init.members[len(t.finished)]
-	tally := validate(context.Background(), t.vocabulary, t.best, t.Valid)
+	tally := t.base.with(t.best).validate(context.Background(), t.Valid)
 	t.BestPerplexity = tally.PerplexityKnown()
-	t.learner = t.best.learner(t.counts, t.settings())
+	t.learner = learn.New(t.best, t.counts, t.settings())
 }
 
 func (t *training) trainMember(ctx context.Context) error {
@@ -87,26 +92,29 @@ func (t *training) epochSteps() int { return (int(t.text.weightedSize()) + t.Bat
 
 func (t *training) trainEpoch(ctx context.Context, epoch int) error {
 	random := rand.New(rand.NewPCG(^t.seed(), uint64(epoch)))
-	t.positions = t.text.shuffle(ctx, t.positions, random)
-	words := len(t.positions)
-	steps := t.epochSteps()
-	clock := t.learner.clock()
+	steps, words := t.epochSteps(), int(t.text.weightedSize())
+	if t.shapes[len(t.finished)].Recurrent {
+		t.schedule.shuffleSentences(t.text, steps, random)
+	} else {
+		t.schedule.shuffleWords(ctx, t.text, t.Batch, random)
+	}
+	clock := &t.learner.Clock
 	stepsDone := clock.Step - (epoch-1)*steps // before a checkpoint
-	for from := stepsDone * t.Batch; from < words; from += t.Batch {
+	for step := stepsDone; step < steps; step++ {
 		if err := t.checkpoint(ctx); err != nil {
 			return err
 		}
-		to := min(from+t.Batch, words)
 		rate := t.Rate * (1 - float64(clock.Step)/float64(steps*t.Epochs))
 		started := time.Now()
-		t.Loss += t.learner.Step(t.text.ids, t.positions[from:to], rate)
+		t.Loss += t.learner.Step(&t.text.Text, t.schedule.steps[step], rate)
 		t.Seconds += time.Since(started).Seconds()
 		if !isFinite(t.Loss) {
 			return fmt.Errorf("epoch %d: %w", epoch, ErrDiverged)
 		}
 		if t.OnProgress != nil {
 			passes := len(t.finished)*t.Epochs + epoch - 1
-			t.OnProgress(int64(passes)*int64(words)+int64(to), int64(len(t.designs)*t.Epochs)*int64(words))
+			done := min((step+1)*t.Batch, words)
+			t.OnProgress(int64(passes)*int64(words)+int64(done), int64(len(t.shapes)*t.Epochs)*int64(words))
 		}
 	}
 	return nil
@@ -114,20 +122,24 @@ func (t *training) trainEpoch(ctx context.Context, epoch int) error {
 
 // judge scores the validation text after an epoch, and keeps the network if it is the best yet.
 func (t *training) judge(ctx context.Context, epoch int) error {
-	n := t.learner.snapshot()
-	tally := validate(ctx, t.vocabulary, n, t.Valid)
+	n := t.learner.Network()
+	tally := t.base.with(n).validate(ctx, t.Valid)
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
 	if !isFinite(tally.Perplexity()) || !isFinite(tally.PerplexityKnown()) || !n.Finite() {
 		return fmt.Errorf("epoch %d: %w", epoch, ErrDiverged)
 	}
-	sizes := n.design().describe()
+	sizes := describe(n.Shape())
 	result := Epoch{
 		Member: len(t.finished) + 1, Order: sizes.Order, Projection: sizes.Projection, Epoch: epoch,
-		Words: len(t.positions), Seconds: t.Seconds, Loss: t.Loss / float64(len(t.positions)),
+		Window: sizes.Window, Reverse: t.base.Reading().Reverse,
+		Words: t.schedule.words, Seconds: t.Seconds, Loss: t.Loss / float64(t.schedule.words),
 		Perplexity: tally.Perplexity(), PerplexityKnown: tally.PerplexityKnown(),
 		Best: tally.PerplexityKnown() < t.BestPerplexity,
+	}
+	if sizes.Recurrent {
+		result.Recurrent = sizes.Hidden
 	}
 	if result.Best {
 		t.best = n

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/shortlist-mt/shortlist/internal/store/mapped"
-	"github.com/shortlist-mt/shortlist/pkg/nnlm/internal/network"
 )
 
 // A checkpoint holds a fingerprint of all that decides the result, so that it resumes only its own job.
@@ -20,15 +19,17 @@ func (t *training) hashJob() string {
 	settings := namedSettings{
 		"tied": t.Tied, "epochs": t.Epochs, "patience": t.Patience, "batch": t.Batch, "samples": t.Samples,
 		"rate": t.Rate, "decay": t.Decay, "dropout": t.Dropout, "self-normalize": t.SelfNormalize, "seed": t.Seed,
-		"vocabulary": t.vocabulary.words, "valid": t.Valid,
+		"vocabulary": t.base.vocabulary.words, "valid": texts(t.Valid),
 	}
-	for i, d := range t.designs {
-		sizes := d.describe()
+	for i, shape := range t.shapes {
+		sizes := describe(shape)
 		settings[memberName(i)+".order"] = sizes.Order
 		settings[memberName(i)+".projection"] = sizes.Projection
 		settings[memberName(i)+".hidden"] = sizes.Hidden
 		settings[memberName(i)+".shortlist"] = sizes.Shortlist
 		settings[memberName(i)+".input-words"] = sizes.InputWords
+		settings[memberName(i)+".window"] = shape.Window
+		settings[memberName(i)+".source-inputs"] = shape.SourceInputs
 	}
 	for i, p := range t.text.parts {
 		settings[fmt.Sprintf("corpus.%d.words", i)] = p.To - p.From
@@ -36,11 +37,22 @@ func (t *training) hashJob() string {
 	}
 	hash := sha256.New() // which cannot fail
 	settings.write(hash)
-	hash.Write(mapped.Bytes(t.text.ids))
+	t.hashText(hash)
 	if t.Init != nil {
 		t.Init.tensors(map[string]string{}).Write(hash) // without the model file's version, which may change
 	}
 	return fmt.Sprintf("%x", hash.Sum(nil))
+}
+
+// hashText adds nothing but the words' ids, unless the model has a reading or a source.
+func (t *training) hashText(hash io.Writer) {
+	hash.Write(mapped.Bytes(t.text.Words))
+	fmt.Fprint(hash, t.base.Reading())
+	if t.base.source != nil {
+		hash.Write(mapped.Bytes(t.text.Source))
+		hash.Write(mapped.Bytes(t.text.Anchors))
+		fmt.Fprintf(hash, "%q %q", t.base.source.words, t.Valid)
+	}
 }
 
 // namedSettings are numbers, truth values, strings and lists of those.
@@ -68,18 +80,17 @@ func spell(value any) string {
 // A setting that it lacks must refuse such a checkpoint.
 func (t *training) hashJobVersion1() string {
 	var shapes, parts []string
-	for _, d := range t.designs {
-		s := d.describe()
-		inputs := network.FirstWord + s.InputWords
-		shapes = append(shapes, fmt.Sprintf("{%d %d %d %d %d}", s.Order, s.Projection, s.Hidden, inputs, outputsOf(d)))
+	for _, shape := range t.shapes {
+		s := describe(shape)
+		shapes = append(shapes, fmt.Sprintf("{%d %d %d %d %d}", s.Order, s.Projection, s.Hidden, shape.Inputs, shape.Outputs))
 	}
 	for _, p := range t.text.parts {
 		parts = append(parts, fmt.Sprintf("{%d %d %v}", p.From, p.To, p.Weight))
 	}
 	hash := sha256.New()
 	fmt.Fprintln(hash, shapes, t.Tied, t.Epochs, t.Patience, t.Batch, t.Samples,
-		t.Rate, t.Decay, t.Dropout, t.SelfNormalize, t.Seed, parts, t.vocabulary.words, t.Valid)
-	hash.Write(mapped.Bytes(t.text.ids))
+		t.Rate, t.Decay, t.Dropout, t.SelfNormalize, t.Seed, parts, t.base.vocabulary.words, texts(t.Valid))
+	t.hashText(hash)
 	if t.Init != nil {
 		t.Init.tensors(map[string]string{"format": envelope.Format, "version": "1"}).Write(hash)
 	}

@@ -26,8 +26,8 @@ func TestVersion1ScoresAsItAlwaysHas(t *testing.T) {
 			t.Errorf("%q: %v, want %s", sentence, got, want)
 		}
 	}
-	if !bytes.Equal(encoded(m), must(os.ReadFile("testdata/v1.model"))) {
-		t.Error("the model is not written as it was read")
+	if !bytes.Contains(encoded(m), []byte(`"version":"2"`)) {
+		t.Error("the model is not written as version 2")
 	}
 }
 
@@ -47,7 +47,7 @@ func TestEveryDamagedByteIsNoticed(t *testing.T) {
 
 func TestALaterVersionIsNamed(t *testing.T) {
 	good := must(os.ReadFile("testdata/v1.model"))
-	later := bytes.Replace(good, []byte(`"version":"1"`), []byte(`"version":"2"`), 1)
+	later := bytes.Replace(good, []byte(`"version":"1"`), []byte(`"version":"3"`), 1)
 	if _, err := load(later); err == nil || !strings.Contains(err.Error(), "newer") {
 		t.Errorf("got %v", err)
 	}

@@ -23,6 +23,8 @@ const (
 	None  Normalizer = "none"  // taken to be constant, for self-normalised models
 )
 
+var normalizers = map[Normalizer]network.Normalizer{Exact: network.Exact, Int8: network.Int8, None: network.None}
+
 // ScoreOptions says how to score. The zero value is the paper's way.
 type ScoreOptions struct {
 	Normalizer Normalizer // Exact by default
@@ -37,27 +39,31 @@ type ScoreOptions struct {
 // faster as it remembers words and contexts.
 func (m *Model) Scorer(o ScoreOptions) (lm.Model, error) {
 	normalizer := cmp.Or(o.Normalizer, Exact)
-	if !slices.Contains([]Normalizer{Exact, Int8, None}, normalizer) {
+	if normalizers[normalizer] == nil {
 		return nil, fmt.Errorf("the normalizer must be exact, int8 or none, not %q", o.Normalizer)
 	}
 	if err := kernel.Check(); err != nil {
 		return nil, err
 	}
 	s := m.newScorer(normalizer, o.Backoff != nil)
-	if o.Backoff != nil {
-		return newBackoffScorer(s, o.Backoff), nil
+	if o.Backoff == nil {
+		return m.reader.Wrap(s), nil
 	}
-	return s, nil
+	if err := m.Reading().Match(lm.ReadingOf(o.Backoff)); err != nil {
+		return nil, fmt.Errorf("%w; train the back-off model with the network's flags", err)
+	}
+	return newBackoffScorer(s, o.Backoff), nil
 }
 
+// A scorer takes text that is prepared already.
 type scorer struct {
-	model      *Model
-	evaluators []evaluator
-	order      int  // the highest
-	unbounded  bool // some member reads more than an n-gram
-	outputs    int
-	logShares  []float32
-	normalized bool
+	model         *Model
+	evaluators    []*network.Evaluator
+	order, window int  // the highest
+	recurrent     bool // some member is
+	outputs       int
+	logShares     []float32
+	normalized    bool
 	// shortlistOnly leaves the other words to a back-off model, and marks them unknown.
 	shortlistOnly bool
 	workspaces    sync.Pool
@@ -73,7 +79,7 @@ type workspace struct {
 func (m *Model) newScorer(normalizer Normalizer, shortlistOnly bool) *scorer {
 	s := &scorer{
 		model:         m,
-		evaluators:    make([]evaluator, len(m.members)),
+		evaluators:    make([]*network.Evaluator, len(m.members)),
 		order:         network.MinOrder,
 		outputs:       m.outputs(),
 		logShares:     m.vocabulary.logShares(m.outputs()),
@@ -81,15 +87,19 @@ func (m *Model) newScorer(normalizer Normalizer, shortlistOnly bool) *scorer {
 		shortlistOnly: shortlistOnly,
 	}
 	parallel.For(len(m.members), func(i int) {
-		s.evaluators[i] = m.members[i].evaluator(normalizer, shortlistOnly)
+		s.evaluators[i] = network.NewEvaluator(m.members[i], normalizers[normalizer], shortlistOnly)
 	})
 	for _, member := range m.Members() {
 		s.order = max(s.order, member.Order)
-		s.unbounded = s.unbounded || member.Order == 0
+		s.window = max(s.window, member.Window)
+		s.recurrent = s.recurrent || member.Recurrent
 	}
 	s.workspaces.New = func() any {
 		w := new(workspace)
 		w.encoder = vocab.Encoder{IDs: m.vocabulary.ids, Unknown: network.Outside}
+		if m.source != nil {
+			w.sourceEncoder = vocab.Encoder{IDs: m.source.ids, Unknown: network.Outside}
+		}
 		return w
 	}
 	return s
@@ -97,17 +107,24 @@ func (m *Model) newScorer(normalizer Normalizer, shortlistOnly bool) *scorer {
 
 func (s *scorer) Normalized() bool { return s.normalized }
 
+func (s *scorer) ReadsSource() bool { return s.window > 0 }
+
 func (s *scorer) Knows(word string) bool { return s.model.vocabulary.knows(word) }
 
 func (s *scorer) Score(sentences []lm.Sentence, out *lm.Scores) error {
 	w := s.workspaces.Get().(*workspace)
 	defer s.workspaces.Put(w)
-	out.Reset()
-	out.Ends = w.read(sentences, s.order, out.Ends)
-	if s.unbounded {
+	if s.window == 0 {
+		w.read(sentences, s.order)
+	} else if err := w.readLinked(sentences, s.order, s.window); err != nil {
+		return err
+	}
+	if s.recurrent {
 		w.separate()
 	}
 	s.answer(w)
+	out.Reset()
+	out.Ends = append(out.Ends, w.Ends...)
 	out.Words = slices.Grow(out.Words, len(w.asked))[:len(w.asked)]
 	for i, ngram := range w.asked {
 		out.Words[i] = w.answers[ngram]
@@ -119,8 +136,8 @@ func (s *scorer) Score(sentences []lm.Sentence, out *lm.Scores) error {
 func (s *scorer) answer(w *workspace) {
 	members, ngrams := len(s.evaluators), w.NGrams.Len()
 	w.logProbs = slices.Grow(w.logProbs[:0], members*ngrams)[:members*ngrams]
-	for m, evaluate := range s.evaluators {
-		evaluate(w.logProbs[m*ngrams:][:ngrams], &w.batch)
+	for m, evaluator := range s.evaluators {
+		evaluator.Score(w.logProbs[m*ngrams:][:ngrams], &w.Batch)
 	}
 	w.answers = w.answers[:0]
 	byMember := make([]float64, members)

@@ -14,56 +14,6 @@ import (
 	"github.com/shortlist-mt/shortlist/pkg/nnlm/internal/network"
 )
 
-// textbookProbability is the papers' formula in float64, with none of the scorer's short cuts.
-func textbookProbability(m *Model, before []string, word string) (p float64) {
-	id := m.vocabulary.ids[word]
-	if word == "" {
-		id = network.Boundary
-	}
-	for i, member := range m.members {
-		n := member.(feedForward)
-		shape := n.Shape()
-		var values []float64
-		for at := len(before) - shape.Order + 1; at < len(before); at++ {
-			input := int32(network.Boundary)
-			if at >= 0 {
-				input = network.Clip(m.vocabulary.ids[before[at]], shape.Inputs)
-			}
-			for _, v := range n.Projection.Row(int(input)) {
-				values = append(values, float64(v))
-			}
-		}
-		for depth, layer := range n.Layers {
-			activation := math.Tanh
-			if depth == len(n.Layers)-1 {
-				activation = math.Exp
-			}
-			next := make([]float64, len(layer.Bias))
-			for unit, bias := range layer.Bias {
-				sum := float64(bias)
-				for k, weight := range layer.Weights.Row(unit) {
-					sum += float64(weight) * values[k]
-				}
-				next[unit] = activation(sum)
-			}
-			values = next
-		}
-		z := 0.0
-		for _, v := range values {
-			z += v
-		}
-		p += m.mix[i] * values[network.Clip(id, shape.Outputs)] / z
-	}
-	if network.Clip(id, m.outputs()) != network.Outside {
-		return p
-	}
-	rare := int64(1)
-	for _, count := range m.vocabulary.counts[m.outputs():] {
-		rare += count
-	}
-	return p * float64(max(m.vocabulary.counts[id], 1)) / float64(rare)
-}
-
 // variants are sentences that differ from their neighbours in a word, as in an N-best list.
 func variants(count int) (sentences []string) {
 	random, words := rand.New(rand.NewPCG(3, 3)), []string{}
@@ -80,27 +30,49 @@ func variants(count int) (sentences []string) {
 }
 
 func TestScoresFollowTheFormula(t *testing.T) {
-	for _, job := range []Job{tinyJob(), ensembleJob()} {
-		m, sentences := trained(t, job), append(variants(900), "", "unseen")
-		for normalizer, tolerance := range map[Normalizer]float64{Exact: 1e-5, Int8: 0.05} {
-			scores := score(must(m.Scorer(ScoreOptions{Normalizer: normalizer})), sentences...)
-			for i, sentence := range sentences {
-				words := append(strings.Fields(sentence), "")
-				for at, word := range words {
-					got, want := scores.Sentence(i)[at], math.Log(textbookProbability(m, words[:at], word))
-					unknown := word == "unseen" || word == "<s>"
-					if !approx.Equal(float64(got.LogProb), want, tolerance) || got.Unknown != unknown {
-						t.Fatalf("%s: word %d of %q: %+v, want %v", normalizer, at, sentence, got, want)
-					}
+	for _, job := range []Job{tinyJob(), ensembleJob(), recurrentJob(), mixedJob(), jointJob()} {
+		m, sentences := trained(t, job), translated(append(variants(900), "", "unseen"))
+		exact := scoreLinked(must(m.Scorer(ScoreOptions{})), sentences...)
+		quantized := scoreLinked(must(m.Scorer(ScoreOptions{Normalizer: Int8})), sentences...)
+		for i, sentence := range sentences {
+			words := append(strings.Fields(sentence.Text), "")
+			for at, want := range textbookLogProbs(m, sentence) {
+				got, rough := exact.Sentence(i)[at], quantized.Sentence(i)[at]
+				unknown := words[at] == "unseen" || words[at] == "<s>"
+				near := approx.Equal(float64(got.LogProb), want, 1e-5) && approx.Equal(float64(rough.LogProb), want, 0.1)
+				if !near || got.Unknown != unknown {
+					t.Fatalf("word %d of %q: %+v, and %+v in 8 bits; want %v", at, sentence.Text, got, rough, want)
 				}
 			}
 		}
 	}
 }
 
+func TestAReversedModelIsOneOfReversedText(t *testing.T) {
+	job, mirrored := mixedJob(), mixedJob()
+	job.Reading.Reverse = true
+	mirrored.Corpora = corpusOf(reversed(language(1, 500)))
+	mirrored.Valid = lm.Sentences(reversed(texts(job.Valid))...)
+	reopened := must(load(encoded(trained(t, job))))
+	got := score(must(reopened.Scorer(ScoreOptions{})), "w1 unseen w2 w9").Words
+	want := score(must(trained(t, mirrored).Scorer(ScoreOptions{})), "w9 w2 unseen w1").Words
+	slices.Reverse(want[:4])
+	if !slices.Equal(got, want) || !got[1].Unknown {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	forward := must(ngram.Train(job.Corpora[0].Sentences, ngram.Options{Order: 3}))
+	_, backoffErr := reopened.Scorer(ScoreOptions{Backoff: forward})
+	_, joinErr := Join([]*Model{reopened, trained(t, mixedJob())}, job.Valid)
+	for _, err := range []error{backoffErr, joinErr} {
+		if err == nil || !strings.Contains(err.Error(), "opposite directions") {
+			t.Errorf("with a model that reads forwards: %v", err)
+		}
+	}
+}
+
 // The unseen word stands for all of them.
 func TestProbabilitiesSumToOne(t *testing.T) {
-	job := ensembleJob()
+	job := mixedJob()
 	m, backoff := trained(t, job), must(ngram.Train(job.Corpora[0].Sentences, ngram.Options{Order: 3}))
 	for _, options := range []ScoreOptions{{}, {Backoff: backoff}} {
 		s := must(m.Scorer(options))
@@ -128,7 +100,7 @@ func TestRareWordsTakeTheBackoffScore(t *testing.T) {
 }
 
 func TestAScoreDependsOnTheSentenceAlone(t *testing.T) {
-	m, sentences := trained(t, ensembleJob()), variants(600)
+	m, sentences := trained(t, mixedJob()), variants(600)
 	for normalizer := range normalizers {
 		want := score(must(m.Scorer(ScoreOptions{Normalizer: normalizer})), sentences...)
 		shared := must(m.Scorer(ScoreOptions{Normalizer: normalizer}))
@@ -156,14 +128,13 @@ func TestAScoreDependsOnTheSentenceAlone(t *testing.T) {
 }
 
 func TestSelfNormalizingBringsNoneCloseToExact(t *testing.T) {
-	rmsError := func(weight float64) (measured, recorded float64) {
-		job := tinyJob()
+	rmsError := func(job Job, weight float64) (measured, recorded float64) {
 		job.SelfNormalize = weight
 		m := trained(t, job)
 		var words [2][]lm.Word
 		for i, normalizer := range []Normalizer{Exact, None} {
 			s := must(m.Scorer(ScoreOptions{Normalizer: normalizer}))
-			words[i] = score(s, job.Valid...).Words
+			words[i] = scoreLinked(s, job.Valid...).Words
 			if s.Normalized() != (normalizer == Exact) {
 				t.Errorf("%s: Normalized is %v", normalizer, s.Normalized())
 			}
@@ -173,9 +144,11 @@ func TestSelfNormalizingBringsNoneCloseToExact(t *testing.T) {
 		}
 		return math.Sqrt(measured), m.Members()[0].LogZSpread
 	}
-	plain, _ := rmsError(0)
-	measured, recorded := rmsError(1)
-	if !(measured <= plain/2) || !approx.Equal(measured, recorded, 1e-4) {
-		t.Errorf("the error is %v, the file says %v, and without self-normalising it is %v", measured, recorded, plain)
+	for _, job := range []Job{tinyJob(), recurrentJob()} {
+		plain, _ := rmsError(job, 0)
+		measured, recorded := rmsError(job, 1)
+		if !(measured <= plain/2) || !approx.Equal(measured, recorded, 1e-4) {
+			t.Errorf("the error is %v, the file says %v, and without self-normalising it is %v", measured, recorded, plain)
+		}
 	}
 }

@@ -7,8 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
-
-	"github.com/shortlist-mt/shortlist/internal/text/textio"
 )
 
 func TestStopsWhileValidatingAndMixing(t *testing.T) {
@@ -52,7 +50,7 @@ func TestResultOutlivesInit(t *testing.T) {
 		t.Fatal(err)
 	}
 	job.Init = must(Open(path))
-	job.Corpora = []Corpus{{textio.Each([]string{"w7 w7 w7 w7"}), 1}} // no epoch on this beats the start
+	job.Corpora = corpusOf([]string{"w7 w7 w7 w7"}) // no epoch on this beats the start
 	job.OnStart = func(int64) { job.Init.Close() }
 	result := trained(t, job)
 	if got, want := firstNetwork(result).Output().Bias[2], firstNetwork(start).Output().Bias[2]; got != want {

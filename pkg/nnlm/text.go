@@ -2,22 +2,23 @@ package nnlm
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"iter"
 	"math"
-	"math/rand/v2"
 	"slices"
 	"strings"
 
 	"github.com/shortlist-mt/shortlist/internal/text/corpus"
-	"github.com/shortlist-mt/shortlist/internal/text/textio"
+	"github.com/shortlist-mt/shortlist/pkg/lm"
+	"github.com/shortlist-mt/shortlist/pkg/nnlm/internal/learn"
 	"github.com/shortlist-mt/shortlist/pkg/nnlm/internal/network"
 )
 
 // A Corpus is training text, with words separated by ASCII white space.
 type Corpus struct {
 	Sentences iter.Seq2[string, error]
+	// Pairs replace Sentences for a joint model. Each has its source and links, and no <s> or </s>.
+	Pairs []lm.Sentence
 	// Weight is how much of the corpus an epoch sees: 0.1 is a fresh tenth
 	// each time, and 2 is all of it twice.
 	Weight float64
@@ -25,9 +26,9 @@ type Corpus struct {
 
 // A text is the corpora as word ids.
 type text struct {
-	ids   []int32 // a boundary, then each sentence and a boundary
-	parts []part
-	words []string
+	learn.Text
+	parts     []part
+	spellings []string
 }
 
 // A part is the stretch of ids that one corpus fills.
@@ -45,21 +46,21 @@ func readText(corpora []Corpus, earlier *vocabulary) (*text, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &text{words: slices.Clone(earlier.words)}
+	t := &text{spellings: slices.Clone(earlier.words)}
 	ids := t.number(whole, earlier)
-	t.ids = make([]int32, 0, len(whole.IDs)-int(sum(sizes)))
-	t.ids = append(t.ids, network.Boundary)
+	t.Words = make([]int32, 0, len(whole.IDs)-int(sum(sizes)))
+	t.Words = append(t.Words, network.Boundary)
 	unread := whole.IDs[1:]
 	for i, sentences := range sizes {
-		from := len(t.ids)
+		from := len(t.Words)
 		for range sentences {
 			end := slices.Index(unread, corpus.End)
 			for _, word := range unread[1 : end+1] {
-				t.ids = append(t.ids, ids[word])
+				t.Words = append(t.Words, ids[word])
 			}
 			unread = unread[end+1:]
 		}
-		t.parts = append(t.parts, part{from, len(t.ids), corpora[i].Weight})
+		t.parts = append(t.parts, part{from, len(t.Words), corpora[i].Weight})
 	}
 	if t.weightedSize() > maxEpochWords {
 		return nil, fmt.Errorf("an epoch of the text has over %d words; choose a part with lm-select",
@@ -72,7 +73,7 @@ func readText(corpora []Corpus, earlier *vocabulary) (*text, error) {
 func concatenate(corpora []Corpus, sizes []int) iter.Seq2[string, error] {
 	return func(yield func(string, error) bool) {
 		for i, c := range corpora {
-			for sentence, err := range textio.TrimEnd(c.Sentences) {
+			for sentence, err := range c.Sentences {
 				sizes[i]++
 				if !yield(sentence, err) {
 					return
@@ -82,7 +83,7 @@ func concatenate(corpora []Corpus, sizes []int) iter.Seq2[string, error] {
 	}
 }
 
-// number adds the new words of a corpus to t.words, and returns what each id of the corpus becomes.
+// number adds the new words of a corpus to t.spellings, and returns what each id of the corpus becomes.
 // They keep the order in which they come, which later decides between equally frequent words.
 func (t *text) number(c *corpus.Corpus, earlier *vocabulary) []int32 {
 	const unmet = network.Outside
@@ -94,39 +95,59 @@ func (t *text) number(c *corpus.Corpus, earlier *vocabulary) []int32 {
 		}
 		id, known := earlier.ids[c.Vocab[word]]
 		if !known {
-			id = int32(len(t.words))
-			t.words = append(t.words, c.Vocab[word])
+			id = int32(len(t.spellings))
+			t.spellings = append(t.spellings, c.Vocab[word])
 		}
 		ids[word] = id
 	}
 	return ids
 }
 
-// holdOut removes evenly spaced sentences from the first corpus and returns them:
-// one in twenty, up to about 2,000. A text too short for that is its own validation.
-func (t *text) holdOut() (held []string) {
+// share says whether sentence i of so many, from 1, is for validation and whether for training. One
+// in twenty is held out, up to about 2,000. A text too short for that is its own validation.
+func share(i, sentences int) (validates, trains bool) {
 	const rarest, enough = 20, 2000
-	first := t.ids[t.parts[0].From:t.parts[0].To]
+	trains = i%max(rarest, sentences/enough) != 0
+	return !trains || sentences < rarest, trains
+}
+
+// holdOutPairs splits a joint model's first corpus as holdOut does another's.
+func holdOutPairs(pairs []lm.Sentence) (kept, held []lm.Sentence) {
+	for i, pair := range pairs {
+		validates, trains := share(i+1, len(pairs))
+		if validates {
+			held = append(held, pair)
+		}
+		if trains {
+			kept = append(kept, pair)
+		}
+	}
+	return kept, held
+}
+
+// holdOut removes evenly spaced sentences from the first corpus and returns them.
+func (t *text) holdOut() (held []lm.Sentence) {
+	first := t.Words[t.parts[0].From:t.parts[0].To]
 	sentences := 0
 	for _, id := range first {
 		if id == network.Boundary {
 			sentences++
 		}
 	}
-	every := max(rarest, sentences/enough)
-	kept := t.ids[:t.parts[0].From]
+	kept := t.Words[:t.parts[0].From]
 	for i := 1; len(first) > 0; i++ {
 		end := slices.Index(first, network.Boundary)
-		if i%every == 0 || sentences < rarest {
-			held = append(held, t.spell(first[:end]))
+		validates, trains := share(i, sentences)
+		if validates {
+			held = append(held, lm.Sentence{Text: t.spell(first[:end])})
 		}
-		if i%every != 0 {
+		if trains {
 			kept = append(kept, first[:end+1]...)
 		}
 		first = first[end+1:]
 	}
 	removed := t.parts[0].To - len(kept)
-	t.ids = append(kept, t.ids[t.parts[0].To:]...)
+	t.Words = append(kept, t.Words[t.parts[0].To:]...)
 	t.parts[0].To -= removed
 	for i := 1; i < len(t.parts); i++ {
 		t.parts[i].From -= removed
@@ -138,7 +159,7 @@ func (t *text) holdOut() (held []string) {
 func (t *text) spell(ids []int32) string {
 	words := make([]string, len(ids))
 	for i, id := range ids {
-		words[i] = t.words[id]
+		words[i] = t.spellings[id]
 	}
 	return strings.Join(words, " ")
 }
@@ -147,7 +168,7 @@ func (t *text) spell(ids []int32) string {
 func (t *text) counts(size int) []float64 {
 	counts := make([]float64, size)
 	for _, p := range t.parts {
-		for _, id := range t.ids[p.From:p.To] {
+		for _, id := range t.Words[p.From:p.To] {
 			counts[network.Clip(id, size)] += p.Weight
 		}
 	}
@@ -157,10 +178,10 @@ func (t *text) counts(size int) []float64 {
 // sortByFrequency renumbers the words from the most frequent down, and returns them. The
 // words of an earlier vocabulary keep their ids, and add to their counts.
 func (t *text) sortByFrequency(earlier *vocabulary) *vocabulary {
-	counts := make([]int64, len(t.words))
+	counts := make([]int64, len(t.spellings))
 	copy(counts, earlier.counts)
 	var order []int
-	for id, count := range t.counts(len(t.words)) {
+	for id, count := range t.counts(len(t.spellings)) {
 		if id >= network.FirstWord {
 			counts[id] += int64(math.Ceil(count))
 		}
@@ -171,16 +192,16 @@ func (t *text) sortByFrequency(earlier *vocabulary) *vocabulary {
 	slices.SortStableFunc(order[len(earlier.words):], func(a, b int) int { return cmp.Compare(counts[b], counts[a]) })
 	words := make([]string, len(order))
 	sortedCounts := make([]int64, len(order))
-	renumbered := make([]int32, len(t.words))
+	renumbered := make([]int32, len(t.spellings))
 	for id, old := range order {
-		words[id] = t.words[old]
+		words[id] = t.spellings[old]
 		sortedCounts[id] = counts[old]
 		renumbered[old] = int32(id)
 	}
-	for i, id := range t.ids {
-		t.ids[i] = renumbered[id]
+	for i, id := range t.Words {
+		t.Words[i] = renumbered[id]
 	}
-	t.words = words
+	t.spellings = words
 	return newVocabulary(words, sortedCounts)
 }
 
@@ -192,26 +213,3 @@ func (t *text) weightedSize() (size float64) {
 }
 
 func (p part) weightedSize() float64 { return math.Ceil(p.Weight * float64(p.To-p.From)) }
-
-// shuffle returns the positions of one epoch's words, reusing the memory of positions.
-// It samples by selection (Knuth's Algorithm S), and leaves off if the context ends.
-func (t *text) shuffle(ctx context.Context, positions []uint32, random *rand.Rand) []uint32 {
-	positions = slices.Grow(positions[:0], int(t.weightedSize()))
-	for _, p := range t.parts {
-		for wanted := int(p.weightedSize()); wanted > 0; {
-			for at := p.From; at < p.To; at++ {
-				left := p.To - at
-				if wanted >= left || random.IntN(left) < wanted {
-					positions = append(positions, uint32(at))
-					wanted--
-				}
-			}
-		}
-	}
-	const lookEvery = 1 << 20
-	for i := len(positions) - 1; i > 0 && (i%lookEvery != 0 || ctx.Err() == nil); i-- {
-		j := random.IntN(i + 1)
-		positions[i], positions[j] = positions[j], positions[i]
-	}
-	return positions
-}

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/shortlist-mt/shortlist/internal/compute/kernel"
+	"github.com/shortlist-mt/shortlist/pkg/lm"
+	"github.com/shortlist-mt/shortlist/pkg/nnlm/internal/learn"
 	"github.com/shortlist-mt/shortlist/pkg/nnlm/internal/network"
 )
 
@@ -15,8 +17,8 @@ type Job struct {
 	Corpora []Corpus
 	// Valid chooses the best epoch and the mixing weights. If it is nil, some of
 	// the first corpus is held out.
-	Valid []string
-	// Init is a model to go on training. Its shapes and shortlist replace those of Options.
+	Valid []lm.Sentence
+	// Init is a model to go on training. Its shapes, shortlist and reading replace those of Options.
 	// It is copied, and may be closed from OnStart on.
 	Init *Model
 
@@ -34,10 +36,13 @@ type Job struct {
 
 // An Epoch is the result of one pass of one network over the text.
 type Epoch struct {
-	Member     int `json:"member"` // from 1
-	Order      int `json:"order"`
-	Projection int `json:"projection"`
-	Epoch      int `json:"epoch"` // from 1
+	Member     int   `json:"member"` // from 1
+	Order      int   `json:"order"`  // 0 for a recurrent network
+	Projection int   `json:"projection"`
+	Recurrent  []int `json:"recurrent,omitempty"`
+	Window     int   `json:"window,omitempty"`
+	Reverse    bool  `json:"reverse,omitempty"`
+	Epoch      int   `json:"epoch"` // from 1
 
 	Words           int     `json:"words"`
 	Seconds         float64 `json:"seconds"`
@@ -64,15 +69,15 @@ func Train(ctx context.Context, job Job) (*Model, error) {
 // training is the state of a job.
 type training struct {
 	Job
-	text       *text
-	vocabulary *vocabulary
-	designs    []design
-	counts     []float64 // of the outputs
-	positions  []uint32  // of this epoch's words in the text
+	text     *text
+	base     *Model // the words and the reading, with no networks
+	shapes   []network.Shape
+	counts   []float64 // of the outputs
+	schedule schedule  // of this epoch
 
-	finished []member
-	learner  learner // of the member being trained, or nil
-	best     member  // its best epoch so far, or nil
+	finished []*network.Network
+	learner  *learn.Learner   // of the member being trained, or nil
+	best     *network.Network // its best epoch so far, or nil
 	progress
 
 	fingerprint string // if there is a checkpoint
@@ -112,60 +117,36 @@ func (job Job) validate() error {
 	return errors.Join(job.Options.Validate(), kernel.Check())
 }
 
-// read takes in the model to start from, the text and its vocabulary.
-func (t *training) read() (err error) {
-	earlier := newVocabulary(make([]string, network.FirstWord), nil)
-	if t.Init != nil {
-		t.Init, err = t.Init.clone()
-		if err != nil {
-			return err
-		}
-		earlier = t.Init.vocabulary
-	}
-	t.text, err = readText(t.Corpora, earlier)
-	if err != nil {
-		return err
-	}
-	if t.Valid == nil {
-		t.Valid = t.text.holdOut()
-	}
-	if len(t.Valid) == 0 {
-		return errors.New("the validation text is empty")
-	}
-	t.vocabulary = t.text.sortByFrequency(earlier)
-	return nil
-}
-
 // plan lists the networks to train.
 func (t *training) plan() (err error) {
 	if t.Init != nil {
 		for _, n := range t.Init.members {
-			t.designs = append(t.designs, n.design())
+			t.shapes = append(t.shapes, n.Shape())
 		}
 	} else {
-		t.designs, err = t.Options.designs(t.vocabulary)
+		t.shapes, err = t.Options.shapes(t.base.vocabulary, t.base.source)
 		if err != nil {
 			return err
 		}
 	}
-	t.counts = t.text.counts(outputsOf(t.designs[0]))
+	t.counts = t.text.counts(t.shapes[0].Outputs)
 	return nil
 }
 
 // memory estimates the bytes of the text, the finished networks and the costliest learner.
 func (t *training) memory() int64 {
 	var networks, costliest int
-	for _, d := range t.designs {
-		weights, learning := d.memory(t.settings())
-		networks += weights
-		costliest = max(costliest, learning)
+	for _, s := range t.shapes {
+		networks += 4 * s.Size()
+		costliest = max(costliest, learn.Memory(s, t.settings()))
 	}
-	return int64(4*len(t.text.ids) + 4*int(t.text.weightedSize()) + networks + costliest)
+	ids := len(t.text.Words) + len(t.text.Source) + len(t.text.Anchors) + int(t.text.weightedSize())
+	return int64(4*ids + networks + costliest)
 }
 
 func (t *training) run(ctx context.Context) (*Model, error) {
 	var err error
-	for err == nil && len(t.finished) < len(t.designs) {
+	for err == nil && len(t.finished) < len(t.shapes) {
 		if t.learner == nil {
 			t.startMember()
 		}
@@ -181,7 +162,8 @@ func (t *training) run(ctx context.Context) (*Model, error) {
 	if len(t.finished) == 0 {
 		return nil, err
 	}
-	model := mixture(ctx, t.vocabulary, t.finished, t.Valid)
+	model := t.base.with(t.finished...)
+	model.fitMix(ctx, t.Valid)
 	if err == nil && ctx.Err() != nil {
 		return nil, t.stop(ctx, ctx.Err())
 	}

@@ -23,16 +23,19 @@ func TestEveryKindOfTrainingLearnsTheLanguage(t *testing.T) {
 	frequencies := must(ngram.Train(tinyJob().Corpora[0].Sentences, ngram.Options{Order: 1}))
 	unigrams.Add(score(frequencies, test...).Words)
 	for name, change := range map[string]func(*Job){
-		"sampled":  func(*Job) {},
-		"full":     func(j *Job) { j.Samples = 0 },
-		"tied":     func(j *Job) { j.Tied, j.Projections = true, j.Hidden },
-		"deep":     func(j *Job) { j.Hidden = []int{24, 24} },
-		"held out": func(j *Job) { j.Valid = nil },
+		"sampled":   func(*Job) {},
+		"full":      func(j *Job) { j.Samples = 0 },
+		"tied":      func(j *Job) { j.Tied, j.Projections = true, j.Hidden },
+		"deep":      func(j *Job) { j.Hidden = []int{24, 24} },
+		"LSTM":      func(j *Job) { j.Orders, j.Recurrent = nil, []int{24} },
+		"deep LSTM": func(j *Job) { j.Orders, j.Recurrent, j.Samples = nil, []int{24, 16}, 0 },
+		"reversed":  func(j *Job) { j.Reading.Reverse = true },
+		"held out":  func(j *Job) { j.Valid = nil },
 	} {
 		job := tinyJob()
 		job.Epochs, job.Shortlist = 8, 0
 		change(&job)
-		if got := perplexity(trained(t, job), test); !(got <= unigrams.PerplexityKnown()/2) {
+		if got := perplexity(trained(t, job), lm.Sentences(test...)); !(got <= unigrams.PerplexityKnown()/2) {
 			t.Errorf("%s: perplexity %.1f, and word frequencies alone give %.1f", name, got, unigrams.PerplexityKnown())
 		}
 	}
@@ -40,15 +43,16 @@ func TestEveryKindOfTrainingLearnsTheLanguage(t *testing.T) {
 
 func TestTheModelDoesNotDependOnThreads(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	want := encoded(trained(t, ensembleJob()))
+	want := encoded(trained(t, jointJob()))
 	runtime.GOMAXPROCS(5)
-	if !bytes.Equal(encoded(trained(t, ensembleJob())), want) {
+	if !bytes.Equal(encoded(trained(t, jointJob())), want) {
 		t.Error("five threads gave another model than one")
 	}
 }
 
 func TestResumingGivesTheSameFile(t *testing.T) {
-	job := ensembleJob()
+	job := jointJob()
+	job.Reading.Reverse = true
 	want := encoded(trained(t, job))
 	job.Checkpoint = filepath.Join(t.TempDir(), "checkpoint")
 	steps := must(newTraining(job)).epochSteps()
@@ -114,11 +118,11 @@ func reversed(sentences []string) (out []string) {
 }
 
 func TestContinuingAdaptsToNewText(t *testing.T) {
-	job := tinyJob()
+	job := mixedJob()
 	job.Init = trained(t, job)
 	before := encoded(job.Init)
-	job.Corpora = []Corpus{{textio.Each(append(reversed(language(5, 500)), "novel")), 1}}
-	job.Valid = reversed(job.Valid)
+	job.Corpora = corpusOf(append(reversed(language(5, 500)), "novel"))
+	job.Valid = lm.Sentences(reversed(texts(job.Valid))...)
 	adapted := trained(t, job)
 	old, now := perplexity(job.Init, job.Valid), perplexity(adapted, job.Valid)
 	if !(now <= old/2) {
@@ -132,7 +136,7 @@ func TestContinuingAdaptsToNewText(t *testing.T) {
 
 func TestTrainingStopsEarlyAndKeepsTheBestEpoch(t *testing.T) {
 	job := tinyJob()
-	job.Valid, job.Epochs, job.Patience = reversed(job.Valid), 20, 2
+	job.Valid, job.Epochs, job.Patience = lm.Sentences(reversed(texts(job.Valid))...), 20, 2
 	var history []float64
 	job.OnEpoch = func(e Epoch) { history = append(history, e.PerplexityKnown) }
 	got := perplexity(trained(t, job), job.Valid)
@@ -162,10 +166,12 @@ func TestDivergenceKeepsTheLastGoodModel(t *testing.T) {
 func TestAnEpochFollowsTheCorpusWeights(t *testing.T) {
 	words := func(word string) []string { return []string{strings.Repeat(word+" ", 99)} }
 	job := tinyJob()
-	job.Corpora = []Corpus{{textio.Each(words("a")), 2.5}, {textio.Each(words("b")), 0.1}}
+	job.Corpora = []Corpus{{Sentences: textio.Each(words("a")), Weight: 2.5}, {Sentences: textio.Each(words("b")), Weight: 0.1}}
 	text := must(newTraining(job)).text
 	visits := map[uint32]int{}
-	positions := text.shuffle(t.Context(), nil, rand.New(rand.NewPCG(1, 1)))
+	var epoch schedule
+	epoch.shuffleWords(t.Context(), text, job.Batch, rand.New(rand.NewPCG(1, 1)))
+	positions := slices.Concat(epoch.steps...)
 	for _, at := range positions {
 		visits[at]++
 	}
@@ -179,15 +185,39 @@ func TestAnEpochFollowsTheCorpusWeights(t *testing.T) {
 	}
 }
 
+func TestAnEpochOfSentencesHasEveryWordOnce(t *testing.T) {
+	job := recurrentJob()
+	job.Corpora = corpusOf(append(language(1, 300), strings.Repeat("w1 ", 700)))
+	run := must(newTraining(job))
+	var epoch schedule
+	epoch.shuffleSentences(run.text, run.epochSteps(), rand.New(rand.NewPCG(1, 1)))
+	var visited []int
+	for _, starts := range epoch.steps {
+		for _, start := range starts {
+			for word := range run.text.Span(start) {
+				visited = append(visited, int(start)+word)
+			}
+		}
+	}
+	slices.Sort(visited)
+	words := len(run.text.Words) - 1
+	if len(visited) != words || len(slices.Compact(visited)) != words || epoch.words != words {
+		t.Errorf("%d visits to %d words", len(visited), words)
+	}
+	if got := perplexity(trained(t, job), job.Valid); !(got < 30) {
+		t.Errorf("with a line longer than any batch, the perplexity is %v", got)
+	}
+}
+
 func TestHeldOutWordsAreNotInTheVocabulary(t *testing.T) {
 	sentences := slices.Repeat([]string{"<s> a b </s>"}, 45)
 	sentences[19] = "held"
 	job := tinyJob()
-	job.Valid, job.Corpora = nil, []Corpus{{textio.Each(sentences), 1}, {textio.Each([]string{"c c"}), 1}}
+	job.Valid, job.Corpora = nil, []Corpus{{Sentences: textio.Each(sentences), Weight: 1}, {Sentences: textio.Each([]string{"c c"}), Weight: 1}}
 	run := must(newTraining(job))
 	held, counts := []string{"held", "a b"}, []int64{0, 0, 43, 43, 2}
-	if !slices.Equal(run.Valid, held) || !slices.Equal(run.vocabulary.counts, counts) {
-		t.Errorf("held out %q, and counted %v of %q", run.Valid, run.vocabulary.counts, run.vocabulary.words)
+	if !slices.Equal(texts(run.Valid), held) || !slices.Equal(run.base.vocabulary.counts, counts) {
+		t.Errorf("held out %q, and counted %v of %q", run.Valid, run.base.vocabulary.counts, run.base.vocabulary.words)
 	}
 }
 
@@ -195,12 +225,12 @@ func TestHeldOutWordsAreNotInTheVocabulary(t *testing.T) {
 func TestEquallyFrequentWordsKeepTheirOrder(t *testing.T) {
 	job := tinyJob()
 	job.Corpora = []Corpus{
-		{textio.Each([]string{"z <s> y <unk>", "", "y </s> <s> a", ""}), 1},
-		{textio.Each(nil), 1},
-		{textio.Each([]string{"m a"}), 1},
+		{Sentences: textio.Each([]string{"z <s> y <unk>", "", "y </s> <s> a", ""}), Weight: 1},
+		{Sentences: textio.Each(nil), Weight: 1},
+		{Sentences: textio.Each([]string{"m a"}), Weight: 1},
 	}
 	run := must(newTraining(job))
-	if got := strings.Join(run.vocabulary.words[network.FirstWord:], " "); got != "y a z <s> <unk> m" {
+	if got := strings.Join(run.base.vocabulary.words[network.FirstWord:], " "); got != "y a z <s> <unk> m" {
 		t.Errorf("the words are %s", got)
 	}
 	if want := []part{{1, 11, 1}, {11, 11, 1}, {11, 14, 1}}; !slices.Equal(run.text.parts, want) {

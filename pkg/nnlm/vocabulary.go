@@ -19,6 +19,8 @@ type vocabulary struct {
 	ids    map[string]int32
 }
 
+func emptyVocabulary() *vocabulary { return newVocabulary(make([]string, network.FirstWord), nil) }
+
 func newVocabulary(words []string, counts []int64) *vocabulary {
 	return &vocabulary{words, counts, vocab.IDs(words, network.FirstWord)}
 }
@@ -52,17 +54,27 @@ func (v *vocabulary) equal(other *vocabulary) bool {
 	return slices.Equal(v.words, other.words) && slices.Equal(v.counts, other.counts)
 }
 
-func (v *vocabulary) put(f *safetensors.File) {
-	safetensors.Put(f, "vocabulary", []byte(strings.Join(v.words, "\n")))
-	safetensors.Put(f, "counts", v.counts)
+// frequent counts the words that were seen so often.
+func (v *vocabulary) frequent(minCount int) (words int) {
+	for _, count := range v.counts[network.FirstWord:] {
+		if count >= int64(minCount) {
+			words++
+		}
+	}
+	return words
 }
 
-func getVocabulary(f *safetensors.File) (*vocabulary, error) {
-	text, _, err := safetensors.Get[byte](f, "vocabulary", 1)
+func (v *vocabulary) put(f *safetensors.File, prefix string) {
+	safetensors.Put(f, prefix+"vocabulary", []byte(strings.Join(v.words, "\n")))
+	safetensors.Put(f, prefix+"counts", v.counts)
+}
+
+func getVocabulary(f *safetensors.File, prefix string) (*vocabulary, error) {
+	text, _, err := safetensors.Get[byte](f, prefix+"vocabulary", 1)
 	if err != nil {
 		return nil, err
 	}
-	counts, _, err := safetensors.Get[int64](f, "counts", 1)
+	counts, _, err := safetensors.Get[int64](f, prefix+"counts", 1)
 	if err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@ package models
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/shortlist-mt/shortlist/internal/app/cli"
 	"github.com/shortlist-mt/shortlist/internal/store/mapped"
@@ -12,14 +13,18 @@ import (
 	"github.com/shortlist-mt/shortlist/pkg/nnlm"
 )
 
-// Open tells the kind of model by the file's contents, and returns one that gives probabilities.
+// Open tells the kind of model by the file's contents, and returns one that gives probabilities to plain text.
 func Open(cmd *cli.Command, path string) (lm.Model, error) {
 	if isNetwork(path) {
 		network, err := nnlm.Open(path)
 		if err != nil {
 			return nil, err
 		}
-		return network.Scorer(nnlm.ScoreOptions{Normalizer: nnlm.Exact})
+		model, err := network.Scorer(nnlm.ScoreOptions{Normalizer: nnlm.Exact})
+		if lm.IsJoint(model) {
+			return nil, fmt.Errorf("%s is a joint model, which needs a source and links; train one without --source", path)
+		}
+		return model, err
 	}
 	model, err := OpenNGram(cmd, path)
 	if err != nil {

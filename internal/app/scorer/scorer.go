@@ -57,6 +57,8 @@ func (s *Scorer) Run(model lm.Model) error {
 	switch {
 	case s.field != "text" && s.field != "source":
 		return cli.Usagef("--field must be text or source, not %q", s.field)
+	case s.field == "source" && lm.IsJoint(model):
+		return cli.Usagef("a joint model scores the text given its source, so it takes no --field source")
 	case s.name == "" || s.name == s.unknownCount:
 		return cli.Usagef("--name must not be empty, or the same as --count-unknown")
 	case s.perplexity && !model.Normalized():
@@ -119,10 +121,14 @@ func located(b *filter.Batch, err error) error {
 }
 
 func (s *Scorer) appendSentences(sentences []lm.Sentence, b *filter.Batch) ([]lm.Sentence, error) {
+	joint := lm.IsJoint(s.model)
 	for i := range b.Records {
 		r := &b.Records[i]
-		if s.field == "source" && !r.HasSource {
+		if (joint || s.field == "source") && !r.HasSource {
 			return nil, b.Errorf(i, "the record has no source; add it with nbest-read --source")
+		}
+		if joint && !r.Links.Present {
+			return nil, b.Errorf(i, "the record has no links, which a joint model needs; add them with align-score")
 		}
 		sentences = append(sentences, s.sentence(r))
 	}

@@ -13,12 +13,17 @@ var zeros [blockCols]float32
 
 // Product sets c = a·b + bias. The bias is a row, or nil.
 func Product(c, a Matrix, b *Packed, bias []float32) {
-	product(c, operand{a.Rows, a.Cols, a.Stride, 1, a.Data}, b, bias)
+	product(c, operand{a.Rows, a.Cols, a.Stride, 1, a.Data}, b, repeated(bias, c.Rows))
+}
+
+// AddProduct sets c = c + a·b.
+func AddProduct(c, a Matrix, b *Packed) {
+	product(c, operand{a.Rows, a.Cols, a.Stride, 1, a.Data}, b, c)
 }
 
 // ProductTransposed sets c = aᵀ·b.
 func ProductTransposed(c, a Matrix, b *Packed) {
-	product(c, operand{a.Cols, a.Rows, 1, a.Stride, a.Data}, b, nil)
+	product(c, operand{a.Cols, a.Rows, 1, a.Stride, a.Data}, b, Matrix{})
 }
 
 // An operand is a left operand, transposed or not: (i, k) is at i*stride + k*step.
@@ -32,7 +37,8 @@ func (a operand) block(row, k, rows, depth int) operand {
 	return operand{rows, depth, a.stride, a.step, data}
 }
 
-func product(c Matrix, a operand, b *Packed, bias []float32) {
+// product sets c = base + a·b. A base with no columns stands for zeros.
+func product(c Matrix, a operand, b *Packed, base Matrix) {
 	if c.Rows != a.rows || a.depth != b.Rows || c.Cols != b.Cols {
 		panic(fmt.Sprintf("kernel: %d×%d is not %d×%d by %d×%d", c.Rows, c.Cols, a.rows, a.depth, b.Rows, b.Cols))
 	}
@@ -40,9 +46,9 @@ func product(c Matrix, a operand, b *Packed, bias []float32) {
 	defer edgePool.Put(edges)
 	for col := 0; col < c.Cols; col += blockCols {
 		cols := min(blockCols, c.Cols-col)
-		first := zeros[:cols]
-		if bias != nil {
-			first = bias[col : col+cols]
+		first := repeated(zeros[:cols], c.Rows)
+		if base.Cols > 0 {
+			first = base.ColRange(col, col+cols)
 		}
 		for k := 0; k < a.depth; k += blockDepth {
 			for row := 0; row < c.Rows; row += active.tile.rows {
@@ -50,7 +56,7 @@ func product(c Matrix, a operand, b *Packed, bias []float32) {
 				strip := c.block(row, col, rows, cols)
 				start := strip
 				if k == 0 {
-					start = repeated(first, rows)
+					start = first.RowRange(row, row+rows)
 				}
 				edges.multiply(strip, start, a.block(row, k, rows, min(blockDepth, a.depth-k)), b, k, col)
 			}
@@ -94,6 +100,10 @@ func (e *edges) pad(a operand) operand {
 	clear(e.a.Data)
 	for i := range a.rows {
 		row := e.a.Row(i)
+		if a.step == 1 {
+			copy(row, a.data[i*a.stride:])
+			continue
+		}
 		for k := range row {
 			row[k] = a.data[i*a.stride+k*a.step]
 		}

@@ -9,6 +9,7 @@ import (
 	"os"
 
 	"github.com/shortlist-mt/shortlist/internal/app/cli"
+	"github.com/shortlist-mt/shortlist/pkg/lm"
 	"github.com/shortlist-mt/shortlist/pkg/nnlm"
 )
 
@@ -78,7 +79,7 @@ func (s *Session) diverged(job nnlm.Job, lastGood *nnlm.Model, cause error) erro
 }
 
 // Join makes one ensemble of the models in some files.
-func (s *Session) Join(paths, valid []string) error {
+func (s *Session) Join(paths []string, valid []lm.Sentence) error {
 	var parts []*nnlm.Model
 	for _, path := range paths {
 		model, err := nnlm.Open(path)
@@ -108,7 +109,8 @@ func (s *Session) save(model *nnlm.Model) error {
 		rows = append(rows, cli.Row{}.With("member", i+1).With("order", m.Order).With("projection", m.Projection).
 			With("hidden", m.Hidden).With("shortlist", m.Shortlist).With("coverage", model.Coverage()).
 			With("weights", m.Weights).With("mix", m.Mix).
-			With("logz_mean", m.LogZMean).With("logz_spread", m.LogZSpread))
+			With("logz_mean", m.LogZMean).With("logz_spread", m.LogZSpread).
+			With("recurrent", m.Recurrent).With("window", m.Window))
 	}
 	return s.cmd.Summarize(rows...)
 }

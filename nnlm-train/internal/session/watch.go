@@ -35,7 +35,7 @@ func newWatcher(cmd *cli.Command, log *output, job *nnlm.Job) *watcher {
 
 func (w *watcher) start(bytes int64) {
 	w.cmd.IfOutOfMemory("training this network takes about %d MB; "+
-		"lower --projection, --hidden, --order, --shortlist or --batch", bytes/1e6+1)
+		"lower --projection, --hidden, --recurrent, --order, --shortlist or --batch", bytes/1e6+1)
 	if w.job.Init != nil {
 		w.job.Init.Close() // Train has its own copy now, so the file may change
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/shortlist-mt/shortlist/internal/app/bitext"
 	"github.com/shortlist-mt/shortlist/internal/app/cli"
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
+	"github.com/shortlist-mt/shortlist/pkg/align"
 	"github.com/shortlist-mt/shortlist/pkg/tagger"
 	"github.com/shortlist-mt/shortlist/pkg/tuple"
 )
@@ -44,16 +45,23 @@ func (j *Job) Run(options tuple.TrainOptions) (err error) {
 	if corpus.Source, corpus.Target, err = bitext.Read(j.cmd, j.sources, j.targets); err != nil {
 		return err
 	}
-	files, err := readLinks(j.links, &corpus)
+	links, err := bitext.ReadLinks(j.links, len(corpus.Source))
 	if err != nil {
 		return err
 	}
+	corpus.Links = make([][]align.Link, len(links.Lines))
+	for i, line := range links.Lines {
+		corpus.Links[i], err = align.ParseLinks(line)
+		if err != nil {
+			return links.Locate(i, err)
+		}
+	}
 	model, err := tuple.Train(corpus, options)
 	if fault, inPair := errors.AsType[*tuple.PairError](err); inPair {
-		return files.locate(fault)
+		return links.Locate(fault.Index, fault.Err)
 	}
 	if err != nil {
-		return textio.FileError(files[0].name, err)
+		return textio.FileError(textio.Name(j.links[0]), err)
 	}
 	tuples, patterns := model.Size()
 	j.cmd.Notef("%d pairs give %d tuples and %d reordering patterns", len(corpus.Source), tuples, patterns)

@@ -9,7 +9,7 @@ import (
 
 // A batch is the examples of one step.
 type batch struct {
-	contexts []int32     // [example][position], oldest word first
+	contexts []int32     // [example][position]: rows of the projection table
 	targets  []int32     // [example]
 	losses   []float64   // [example]
 	masks    [][]float32 // [example][layer]: the dropout of the layer's input
@@ -17,21 +17,44 @@ type batch struct {
 	// uses holds word<<32 | index in contexts, sorted, to sum each word's gradients.
 	uses       []uint64
 	wordStarts []int // where each distinct word starts in uses, then the end
+
+	// For a recurrent network.
+	spans     []int // their lengths
+	positions []uint32
+	times     []int // where each time step starts among the examples, then the end
 }
 
-func (b *batch) read(text []int32, positions []uint32, s network.Shape) {
-	width := s.Order - 1
+// interleave returns the positions of the spans that begin at starts, which come longest first: all
+// their first words, then all their second words, and so on. One product then serves each time step.
+func (b *batch) interleave(text *Text, starts []uint32) []uint32 {
+	b.spans, b.positions = b.spans[:0], b.positions[:0]
+	for _, start := range starts {
+		b.spans = append(b.spans, text.Span(start))
+	}
+	b.times = append(b.times[:0], 0)
+	for time := range b.spans[0] {
+		for i := 0; i < len(starts) && time < b.spans[i]; i++ {
+			b.positions = append(b.positions, starts[i]+uint32(time))
+		}
+		b.times = append(b.times, len(b.positions))
+	}
+	return b.positions
+}
+
+// examplesAt returns those of a time step that belong to the spans from first up to last.
+func (b *batch) examplesAt(time, first, last int) (from, to int) {
+	end := b.times[time+1]
+	return min(b.times[time]+first, end), min(b.times[time]+last, end)
+}
+
+func (b *batch) read(text *Text, positions []uint32, s network.Shape) {
+	width := s.Context()
 	b.contexts = slices.Grow(b.contexts[:0], width*len(positions))[:width*len(positions)]
 	b.losses = slices.Grow(b.losses[:0], len(positions))[:len(positions)]
 	b.targets = b.targets[:0]
 	for i, at := range positions {
-		b.targets = append(b.targets, network.Clip(text[at], s.Outputs))
-		for position := width - 1; position >= 0; position-- {
-			b.contexts[i*width+position] = network.Clip(text[at-1], s.Inputs)
-			if text[at-1] != network.Boundary {
-				at--
-			}
-		}
+		b.targets = append(b.targets, network.Clip(text.Words[at], s.Outputs))
+		text.context(b.contexts[i*width:][:width], at, s)
 	}
 	b.uses, b.wordStarts = b.uses[:0], b.wordStarts[:0]
 	for i, word := range b.contexts {

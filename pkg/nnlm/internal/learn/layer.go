@@ -9,7 +9,7 @@ import (
 
 // A layer is a network's layer, with what a step needs to pass through it both ways.
 type layer struct {
-	weights, bias *table
+	weights, bias *table  // a recurrence has no bias
 	units         []int32 // those active in this step: all, unless they are sampled
 
 	forward, backward kernel.Packed // the active units' weights, transposed and not
@@ -22,12 +22,14 @@ type layer struct {
 }
 
 func newLayer(l network.Layer, hidden bool) *layer {
-	units := make([]int32, len(l.Bias))
+	units := make([]int32, l.Weights.Rows)
 	for i := range units {
 		units[i] = int32(i)
 	}
-	bias := kernel.Matrix{Rows: len(l.Bias), Cols: 1, Stride: 1, Data: l.Bias}
-	result := &layer{weights: newTable(l.Weights), bias: newTable(bias), units: units}
+	result := &layer{weights: newTable(l.Weights), units: units}
+	if l.Bias != nil {
+		result.bias = newTable(kernel.Matrix{Rows: len(l.Bias), Cols: 1, Stride: 1, Data: l.Bias})
+	}
 	if hidden {
 		result.weights.momentum = kernel.Dense(l.Weights.Rows, l.Weights.Cols)
 	}
@@ -36,13 +38,21 @@ func newLayer(l network.Layer, hidden bool) *layer {
 
 func (l *layer) width() int { return l.weights.values.Cols }
 
+// parameters counts a unit's weights and bias.
+func (l *layer) parameters() int {
+	if l.bias == nil {
+		return l.width()
+	}
+	return l.width() + 1
+}
+
 func (l *layer) resize(examples int) {
 	l.forward.Resize(l.width(), len(l.units))
 	l.backward.Resize(len(l.units), l.width())
 	l.activeBias = slices.Grow(l.activeBias[:0], len(l.units))[:len(l.units)]
-	l.in.Resize(examples, l.width()+1)
+	l.in.Resize(examples, l.parameters())
 	l.out.Resize(examples, len(l.units))
-	l.inputs.Resize(examples, l.width()+1)
+	l.inputs.Resize(examples, l.parameters())
 }
 
 // pack readies some of the active units for the products.
@@ -50,7 +60,9 @@ func (l *layer) pack(from, to int, scale float32, scratch *kernel.Matrix) {
 	scratch.Resize(to-from, l.width())
 	for i, unit := range l.units[from:to] {
 		kernel.Scale(scratch.Row(i), l.weights.values.Row(int(unit)), scale)
-		l.activeBias[from+i] = l.bias.values.Data[unit]
+		if l.bias != nil {
+			l.activeBias[from+i] = l.bias.values.Data[unit]
+		}
 	}
 	l.forward.SetCols(from, *scratch)
 	l.backward.SetRows(from, *scratch)
@@ -76,13 +88,15 @@ func (l *layer) applyBack(from, to int) {
 
 // gradients returns a row for each of some active units: its weights', then its bias's.
 func (l *layer) gradients(from, to int, scratch *kernel.Matrix) kernel.Matrix {
-	scratch.Resize(to-from, l.width()+1)
+	scratch.Resize(to-from, l.parameters())
 	kernel.ProductTransposed(*scratch, l.out.ColRange(from, to), &l.inputs)
 	return *scratch
 }
 
 func (l *layer) update(unit int, gradient []float32, s updateStep) {
 	l.weights.update(unit, gradient[:l.width()], s)
-	s.scale = 1 // biases do not decay
-	l.bias.update(unit, gradient[l.width():], s)
+	if l.bias != nil {
+		s.scale = 1 // biases do not decay
+		l.bias.update(unit, gradient[l.width():], s)
+	}
 }

@@ -17,21 +17,42 @@ import (
 var (
 	tinyShape  = network.Shape{Order: 3, Projection: 5, Hidden: []int{7, 6}, Inputs: 12, Outputs: 9}
 	tinyCounts = []float64{300, 200, 100, 50, 20, 10, 5, 2, 1}
-	tinyText   = []int32{1, 2, 3, 2, 11, 14, 1, 1, 8, 4, 1}
+	tinyText   = &Text{
+		Words:   []int32{1, 2, 3, 2, 11, 14, 1, 1, 8, 4, 1},
+		Source:  []int32{1, 1, 2, 3, 9, 1, 1, 1, 1, 3, 1, 1},
+		Anchors: []uint32{0, 2, 4, 3, 3, 4, 5, 7, 9, 9, 10},
+	}
 )
 
 func TestGradientsMatchFiniteDifferences(t *testing.T) {
+	words, sentences := []uint32{1, 3, 4, 5, 6, 7, 9}, []uint32{1, 8, 7}
+	recurrent := tinyShape
+	recurrent.Order, recurrent.Recurrent = 2, true
+	joint := func(s network.Shape) network.Shape {
+		s.Window, s.SourceInputs = 3, 4
+		return s
+	}
+	t.Run("feed-forward", func(t *testing.T) { checkGradients(t, tinyShape, words) })
+	t.Run("joint", func(t *testing.T) { checkGradients(t, joint(tinyShape), words) })
+	t.Run("recurrent", func(t *testing.T) { checkGradients(t, recurrent, sentences) })
+	t.Run("joint recurrent", func(t *testing.T) { checkGradients(t, joint(recurrent), sentences) })
+}
+
+func checkGradients(t *testing.T, shape network.Shape, positions []uint32) {
 	for name, settings := range map[string]Settings{
 		"full":            {Batch: 4},
 		"sampled":         {Batch: 4, Samples: 2, Dropout: 0.3},
 		"self-normalised": {Batch: 4, Samples: 2, Penalty: 0.5},
 	} {
 		t.Run(name, func(t *testing.T) {
-			start := Start(tinyShape, tinyCounts, 1)
-			kernel.Scale(start.Projection.Data, start.Projection.Data, 8)
+			start := Start(shape, tinyCounts, 1)
+			kernel.Scale(start.Projection.Data, start.Projection.Data, 4)
+			for _, weights := range start.Matrices() { // so that no gradient is too small to be wrong
+				kernel.Scale(weights.Data, weights.Data, 2)
+			}
 			l := New(start, tinyCounts, settings)
 			loss := func() float64 {
-				l.plan(tinyText, []uint32{1, 3, 4, 5, 6, 7, 9}, rand.New(rand.NewPCG(1, 1)))
+				l.plan(tinyText, positions, rand.New(rand.NewPCG(1, 1)))
 				return l.propagate()
 			}
 			loss()
@@ -60,13 +81,15 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 func analyticGradients(l *Learner) map[*float32]float32 {
 	gradients := map[*float32]float32{}
 	var scratch kernel.Matrix
-	for _, layer := range l.layers {
+	for _, layer := range l.allLayers() {
 		rows := layer.gradients(0, len(layer.units), &scratch)
 		for i, unit := range layer.units {
 			for j := range layer.width() {
 				gradients[&layer.weights.values.Row(int(unit))[j]] = rows.Row(i)[j]
 			}
-			gradients[&layer.bias.values.Data[unit]] = rows.Row(i)[layer.width()]
+			if layer.bias != nil {
+				gradients[&layer.bias.values.Data[unit]] = rows.Row(i)[layer.width()]
+			}
 		}
 	}
 	for i := range len(l.batch.wordStarts) - 1 {
@@ -82,6 +105,16 @@ func TestContextsStopAtTheSentence(t *testing.T) {
 	var b batch
 	b.read(tinyText, []uint32{1, 2, 6, 7, 9}, tinyShape)
 	if got, want := fmt.Sprint(b.contexts, b.targets), "[1 1 1 2 11 0 1 1 1 8] [2 3 1 1 4]"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestAWindowStandsAroundItsAnchor(t *testing.T) {
+	shape := tinyShape
+	shape.Order, shape.Window, shape.SourceInputs = 2, 3, 4
+	var b batch
+	b.read(tinyText, []uint32{1, 2, 10}, shape)
+	if got, want := fmt.Sprint(b.contexts), "[13 14 15 1 15 12 13 2 15 13 13 4]"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

@@ -26,15 +26,16 @@ type Settings struct {
 type Learner struct {
 	Clock Clock
 
-	settings   Settings
-	network    *network.Network // its weights are yet to be multiplied by Clock.Scale
-	shape      network.Shape
-	projection *table
-	layers     []*layer
-	sampler    *sampler
-	dropout    dropout
-	batch      batch
-	scratch    []kernel.Matrix // one for each thread
+	settings    Settings
+	network     *network.Network // its weights are yet to be multiplied by Clock.Scale
+	shape       network.Shape
+	projection  *table
+	layers      []*layer
+	recurrences []*recurrence // one for each hidden layer, or none
+	sampler     *sampler
+	dropout     dropout
+	batch       batch
+	scratch     []kernel.Matrix // one for each thread
 }
 
 // A Clock is the part of a Learner's state that is not in its tensors.
@@ -59,6 +60,9 @@ func New(start *network.Network, counts []float64, s Settings) *Learner {
 		l.layers = append(l.layers, newLayer(weights, i < len(l.shape.Hidden)))
 		widest = max(widest, weights.Weights.Cols)
 	}
+	for _, weights := range l.network.Recurrences {
+		l.recurrences = append(l.recurrences, &recurrence{layer: newLayer(network.Layer{Weights: weights}, true)})
+	}
 	l.sampler = newSampler(counts, s.Samples, s.Batch)
 	l.dropout = newDropout(s.Dropout, widest, rand.New(rand.NewPCG(s.Seed, 0)))
 	l.scratch = make([]kernel.Matrix, parallel.Threads())
@@ -68,25 +72,28 @@ func New(start *network.Network, counts []float64, s Settings) *Learner {
 // Memory estimates the bytes that a learner takes, with one copy of its network.
 func Memory(shape network.Shape, s Settings) int {
 	floats := 2 * shape.Size()
-	width := (shape.Order - 1) * shape.Projection
-	for _, units := range shape.Hidden {
+	for units, width := range shape.Layers() {
+		if units == shape.Outputs && s.Samples > 0 {
+			units = min(units, s.Samples+s.Batch)
+		}
+		if shape.Recurrent {
+			width += units / network.Gates
+		}
 		floats += 3*units*width + s.Batch*(2*width+units) // momentum and two packings; the batch's values
-		width = units
 	}
-	active := shape.Outputs
-	if s.Samples > 0 {
-		active = min(active, s.Samples+s.Batch)
-	}
-	return 4 * (floats + 2*active*width + s.Batch*(2*width+active))
+	return 4 * floats
 }
 
 // Network returns a copy of the network as it stands.
 func (l *Learner) Network() *network.Network { return scaled(l.network, l.Clock.Scale) }
 
-// Step learns from the words of text at the given positions, and returns the sum
-// of their losses. Each sentence of the text stands between two Boundary ids.
-func (l *Learner) Step(text []int32, positions []uint32, rate float64) (loss float64) {
+// Step learns from the words of text at the given positions, and returns the sum of their
+// losses. For a recurrent network each position starts a span, and the longest come first.
+func (l *Learner) Step(text *Text, positions []uint32, rate float64) (loss float64) {
 	l.Clock.Step++
+	if len(positions) == 0 {
+		return 0
+	}
 	l.plan(text, positions, rand.New(rand.NewPCG(l.settings.Seed, uint64(l.Clock.Step))))
 	loss = l.propagate()
 	l.decay(rate)
@@ -95,14 +102,20 @@ func (l *Learner) Step(text []int32, positions []uint32, rate float64) (loss flo
 }
 
 // plan makes the batch's random choices, and packs the weights that it needs.
-func (l *Learner) plan(text []int32, positions []uint32, random *rand.Rand) {
+func (l *Learner) plan(text *Text, positions []uint32, random *rand.Rand) {
 	b := &l.batch
 	output := l.layers[len(l.layers)-1]
+	if l.shape.Recurrent {
+		positions = b.interleave(text, positions)
+	}
 	b.read(text, positions, l.shape)
 	b.masks = l.dropout.draw(b.masks[:0], len(positions)*len(l.layers), random)
 	output.units = l.sampler.draw(output.units[:0], b.targets, random)
 	for _, layer := range l.layers {
 		layer.resize(len(positions))
+	}
+	for i, r := range l.recurrences {
+		r.resize(l.layers[i].out)
 	}
 	l.eachUnitBlock(func(layer *layer, from, to int, scratch *kernel.Matrix) {
 		layer.pack(from, to, float32(l.Clock.Scale), scratch)
@@ -118,12 +131,12 @@ func (l *Learner) decay(rate float64) {
 	if l.Clock.Scale > 0.01 {
 		return
 	}
-	shrink := func(m kernel.Matrix) { kernel.Scale(m.Data, m.Data, float32(l.Clock.Scale)) }
-	shrink(l.network.Projection)
-	for i, layer := range l.network.Layers {
-		if i < len(l.shape.Hidden) || !l.settings.Tied {
-			shrink(layer.Weights)
-		}
+	matrices := l.network.Matrices()
+	if l.settings.Tied {
+		matrices = matrices[:len(matrices)-1] // the output layer's is part of the first
+	}
+	for _, weights := range matrices {
+		kernel.Scale(weights.Data, weights.Data, float32(l.Clock.Scale))
 	}
 	l.Clock.Scale = 1
 }

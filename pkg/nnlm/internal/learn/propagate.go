@@ -2,63 +2,80 @@ package learn
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/shortlist-mt/shortlist/internal/compute/kernel"
 )
 
-// propagate passes the batch through the network and its gradients back, each
-// thread with its share of the examples. It returns the sum of the losses.
+// propagate passes the batch through the network and its gradients back. It returns the sum of the losses.
 func (l *Learner) propagate() float64 {
-	examples := len(l.batch.targets)
-	threads := len(l.scratch)
-	share := (examples + threads - 1) / threads
-	l.each((examples+share-1)/share, func(task int, _ *kernel.Matrix) {
-		from, to := task*share, min((task+1)*share, examples)
-		l.forward(from, to)
-		for example := from; example < to; example++ {
-			l.batch.losses[example] = l.softmax(example)
-		}
-		l.backward(from, to)
-	})
+	if l.shape.Recurrent {
+		l.propagateThroughTime()
+	} else {
+		l.eachShare(len(l.batch.targets), l.propagateExamples)
+	}
 	return floats.Sum(l.batch.losses)
 }
 
-func (l *Learner) forward(from, to int) {
-	positions, size := l.shape.Order-1, l.shape.Projection
-	for i, layer := range l.layers {
+// propagateExamples takes some examples there and back, through tanh layers.
+func (l *Learner) propagateExamples(from, to int, _ *kernel.Matrix) {
+	hidden := l.layers[:len(l.shape.Hidden)]
+	for i, layer := range hidden {
+		l.forward(i, from, to)
 		for example := from; example < to; example++ {
-			in := layer.input(example)
-			if i == 0 {
-				for position, word := range l.batch.contexts[example*positions:][:positions] {
-					kernel.Scale(in[position*size:], l.projection.values.Row(int(word)), float32(l.Clock.Scale))
-				}
-			} else {
-				below := l.layers[i-1].out.Row(example)
-				kernel.Tanh(below)
-				copy(in, below)
-			}
-			l.drop(example, i)
+			kernel.Tanh(layer.out.Row(example))
 		}
-		layer.apply(from, to)
+	}
+	l.predict(from, to)
+	for i, layer := range slices.Backward(hidden) {
+		for example := from; example < to; example++ {
+			units := layer.out.Row(example)
+			for unit, gradient := range l.layers[i+1].input(example)[:len(units)] {
+				units[unit] = gradient * (1 - units[unit]*units[unit])
+			}
+		}
+		l.backward(i, from, to)
 	}
 }
 
-func (l *Learner) backward(from, to int) {
-	for i := len(l.layers) - 1; i >= 0; i-- {
-		l.layers[i].applyBack(from, to)
-		for example := from; example < to; example++ {
-			l.drop(example, i)
-			if i == 0 {
-				continue
+// forward sets the sums of layer i.
+func (l *Learner) forward(i, from, to int) {
+	positions, size := l.shape.Context(), l.shape.Projection
+	for example := from; example < to; example++ {
+		in := l.layers[i].input(example)
+		switch {
+		case i == 0:
+			for position, word := range l.batch.contexts[example*positions:][:positions] {
+				kernel.Scale(in[position*size:], l.projection.values.Row(int(word)), float32(l.Clock.Scale))
 			}
-			below := l.layers[i-1].out.Row(example)
-			for unit, gradient := range l.layers[i].input(example)[:len(below)] {
-				below[unit] = gradient * (1 - below[unit]*below[unit])
-			}
+		case l.shape.Recurrent:
+			copy(in, l.recurrences[i-1].hidden.Row(example))
+		default:
+			copy(in, l.layers[i-1].out.Row(example))
 		}
+		l.drop(example, i)
 	}
+	l.layers[i].apply(from, to)
+}
+
+// backward sets the gradients of layer i's input from those of its sums.
+func (l *Learner) backward(i, from, to int) {
+	l.layers[i].applyBack(from, to)
+	for example := from; example < to; example++ {
+		l.drop(example, i)
+	}
+}
+
+// predict takes some examples through the output layer and back.
+func (l *Learner) predict(from, to int) {
+	output := len(l.layers) - 1
+	l.forward(output, from, to)
+	for example := from; example < to; example++ {
+		l.batch.losses[example] = l.softmax(example)
+	}
+	l.backward(output, from, to)
 }
 
 func (l *Learner) drop(example, layer int) {
@@ -96,7 +113,7 @@ func (l *Learner) softmax(example int) (loss float64) {
 
 // projectionGradient sums the gradients of the batch's ith distinct context word.
 func (l *Learner) projectionGradient(i int, scratch *kernel.Matrix) (word int, sum []float32) {
-	positions, size := l.shape.Order-1, l.shape.Projection
+	positions, size := l.shape.Context(), l.shape.Projection
 	scratch.Resize(1, size)
 	sum = scratch.Row(0)
 	clear(sum)

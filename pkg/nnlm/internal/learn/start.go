@@ -24,6 +24,9 @@ func Start(shape network.Shape, counts []float64, seed uint64) *network.Network 
 	for _, layer := range n.Layers {
 		fill(layer.Weights, 1/math.Sqrt(3*float64(layer.Weights.Cols)))
 	}
+	for _, weights := range n.Recurrences {
+		fill(weights, 1/math.Sqrt(3*float64(weights.Cols)))
+	}
 	total := floats.Sum(counts)
 	for i, count := range counts {
 		n.Output().Bias[i] = float32(math.Log(max(count, 0.5) / total))
@@ -35,9 +38,11 @@ func Start(shape network.Shape, counts []float64, seed uint64) *network.Network 
 func scaled(n *network.Network, scale float64) *network.Network {
 	c := network.New(n.Shape())
 	c.LogZ = n.LogZ
-	kernel.Scale(c.Projection.Data, n.Projection.Data, float32(scale))
+	copies := c.Matrices()
+	for i, weights := range n.Matrices() {
+		kernel.Scale(copies[i].Data, weights.Data, float32(scale))
+	}
 	for i, layer := range n.Layers {
-		kernel.Scale(c.Layers[i].Weights.Data, layer.Weights.Data, float32(scale))
 		copy(c.Layers[i].Bias, layer.Bias)
 	}
 	return c

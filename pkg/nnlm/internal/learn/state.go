@@ -39,6 +39,9 @@ func (l *Learner) tables() map[string]*table {
 		tables[fmt.Sprintf("learner.%d.weight", i)] = layer.weights
 		tables[fmt.Sprintf("learner.%d.bias", i)] = layer.bias
 	}
+	for i, r := range l.recurrences {
+		tables[fmt.Sprintf("learner.%d.recurrence", i)] = r.weights
+	}
 	return tables
 }
 

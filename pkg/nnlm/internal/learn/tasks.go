@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"slices"
 	"sync/atomic"
 
 	"github.com/shortlist-mt/shortlist/internal/compute/kernel"
@@ -17,6 +18,14 @@ func (l *Learner) each(n int, work func(task int, scratch *kernel.Matrix)) {
 	})
 }
 
+// eachShare gives each thread its share of n examples or spans.
+func (l *Learner) eachShare(n int, work func(from, to int, scratch *kernel.Matrix)) {
+	share := (n + len(l.scratch) - 1) / len(l.scratch)
+	l.each((n+share-1)/share, func(task int, scratch *kernel.Matrix) {
+		work(task*share, min((task+1)*share, n), scratch)
+	})
+}
+
 // eachUnitBlock covers the active units of every layer.
 func (l *Learner) eachUnitBlock(work func(layer *layer, from, to int, scratch *kernel.Matrix)) {
 	const size = 96 // a whole number of tiles, across or down
@@ -25,7 +34,7 @@ func (l *Learner) eachUnitBlock(work func(layer *layer, from, to int, scratch *k
 		from  int
 	}
 	var blocks []block
-	for _, layer := range l.layers {
+	for _, layer := range l.allLayers() {
 		for from := 0; from < len(layer.units); from += size {
 			blocks = append(blocks, block{layer, from})
 		}
@@ -34,4 +43,12 @@ func (l *Learner) eachUnitBlock(work func(layer *layer, from, to int, scratch *k
 		b := blocks[task]
 		work(b.layer, b.from, min(b.from+size, len(b.layer.units)), scratch)
 	})
+}
+
+func (l *Learner) allLayers() []*layer {
+	layers := slices.Clone(l.layers)
+	for _, r := range l.recurrences {
+		layers = append(layers, r.layer)
+	}
+	return layers
 }

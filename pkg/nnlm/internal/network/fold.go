@@ -14,29 +14,41 @@ type foldedTable struct {
 	projection kernel.Matrix // [inputs × size]
 	weights    kernel.Packed // [size × (position, unit)]
 	units      int
+	from, to   int                         // the positions of a context that these words fill
 	words      []atomic.Pointer[[]float32] // [inputs][(position, unit)]
 }
 
-func newFoldedTable(n *Network) *foldedTable {
-	weights := n.Layers[0].Weights // [units × (position, size)]
-	size := n.Projection.Cols
-	positions := weights.Cols / size
-	f := &foldedTable{projection: n.Projection, units: weights.Rows}
-	f.words = make([]atomic.Pointer[[]float32], n.Projection.Rows)
-	f.weights.Resize(size, positions*f.units)
-	for i := range positions {
-		f.weights.SetCols(i*f.units, weights.ColRange(i*size, (i+1)*size))
+// foldedTables returns the table of the previous words, and that of the source's if n reads them.
+func foldedTables(n *Network) []*foldedTable {
+	s, weights := n.Shape(), n.Layers[0].Weights
+	tables := []*foldedTable{newFoldedTable(n.Projection.RowRange(0, s.Inputs), weights, s.Window, s.Context())}
+	if s.Window > 0 {
+		tables = append(tables, newFoldedTable(n.Projection.RowRange(s.Inputs, n.Projection.Rows), weights, 0, s.Window))
+	}
+	return tables
+}
+
+// newFoldedTable takes weights of [units × (position, size)].
+func newFoldedTable(projection, weights kernel.Matrix, from, to int) *foldedTable {
+	size := projection.Cols
+	f := &foldedTable{projection: projection, units: weights.Rows, from: from, to: to}
+	f.words = make([]atomic.Pointer[[]float32], projection.Rows)
+	f.weights.Resize(size, (to-from)*f.units)
+	for i := from; i < to; i++ {
+		f.weights.SetCols((i-from)*f.units, weights.ColRange(i*size, (i+1)*size))
 	}
 	return f
 }
 
-// prepare folds those of the words that are new. Two goroutines may fold the
+// prepare folds those of the contexts' words that are new. Two goroutines may fold the
 // same one, which does no harm.
-func (f *foldedTable) prepare(words []int32, scratch *kernel.Matrix) {
+func (f *foldedTable) prepare(contexts *NGramSet, scratch *kernel.Matrix) {
 	var missing []int32
-	for _, word := range words {
-		if f.words[word].Load() == nil {
-			missing = append(missing, word)
+	for c := range contexts.Len() {
+		for _, word := range contexts.At(c)[f.from:f.to] {
+			if f.words[word].Load() == nil {
+				missing = append(missing, word)
+			}
 		}
 	}
 	slices.Sort(missing)
@@ -52,7 +64,9 @@ func (f *foldedTable) prepare(words []int32, scratch *kernel.Matrix) {
 	}
 }
 
-// at returns what a prepared word adds to each unit from a position of the context.
-func (f *foldedTable) at(word int32, position int) []float32 {
-	return (*f.words[word].Load())[position*f.units:][:f.units]
+// add adds to each unit what the words of a prepared context give it.
+func (f *foldedTable) add(units []float32, context []int32) {
+	for position, word := range context[f.from:f.to] {
+		kernel.ScaleAdd(units, 1, (*f.words[word].Load())[position*f.units:][:f.units], 1)
+	}
 }

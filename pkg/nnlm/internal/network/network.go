@@ -1,5 +1,5 @@
-// Package network is the feed-forward network of a shortlist language model:
-// its weights, and their evaluation on word ids.
+// Package network is the network of a shortlist language model, feed-forward
+// or recurrent: its weights, and their evaluation on word ids.
 package network
 
 import (
@@ -31,12 +31,18 @@ type Layer struct {
 	Bias    []float32
 }
 
-// A Network joins the projections of the context's words, oldest first, passes
-// them through tanh layers, and ends in a softmax.
+// A Network joins the projections of a context's words, passes them through tanh
+// or LSTM layers, and ends in a softmax. The context is a window of source words, if the
+// network is a joint one (Devlin et al. 2014), and then the previous words, oldest first.
 type Network struct {
-	Projection kernel.Matrix // a row for each input word
-	Layers     []Layer       // the hidden layers, then the output layer
-	LogZ       LogZ
+	Projection kernel.Matrix // a row for each input word, then one for each source word
+	Layers     []Layer       // the hidden layers, then the output layer; an LSTM's units are its gates
+
+	// Recurrences has each LSTM layer's weights on its own output at the word before. It is nil for tanh layers.
+	Recurrences []kernel.Matrix
+
+	Window, SourceInputs int
+	LogZ                 LogZ
 }
 
 // LogZ describes the log of the softmax's denominator, on validation text.
@@ -45,30 +51,30 @@ type LogZ struct {
 	Penalty      float64 // the weight of (log Z)² in the training loss
 }
 
-// A Shape is the sizes of a network.
-type Shape struct {
-	Order, Projection int
-	Hidden            []int
-	Inputs, Outputs   int // word ids
-}
-
 // New returns a network of zeros.
 func New(s Shape) *Network {
-	n := &Network{Projection: kernel.Dense(s.Inputs, s.Projection)}
-	width := (s.Order - 1) * s.Projection
-	for _, units := range append(slices.Clone(s.Hidden), s.Outputs) {
+	n := &Network{Window: s.Window, SourceInputs: s.SourceInputs}
+	n.Projection = kernel.Dense(s.Inputs+s.SourceInputs, s.Projection)
+	for units, width := range s.Layers() {
 		n.Layers = append(n.Layers, Layer{kernel.Dense(units, width), make([]float32, units)})
-		width = units
+	}
+	if s.Recurrent {
+		for _, cells := range s.Hidden {
+			n.Recurrences = append(n.Recurrences, kernel.Dense(Gates*cells, cells))
+		}
 	}
 	return n
 }
 
 // Shape returns n's sizes.
 func (n *Network) Shape() Shape {
-	s := Shape{Order: n.Layers[0].Weights.Cols/n.Projection.Cols + 1, Projection: n.Projection.Cols,
-		Inputs: n.Projection.Rows, Outputs: len(n.Output().Bias)}
-	for _, layer := range n.Layers[:len(n.Layers)-1] {
-		s.Hidden = append(s.Hidden, len(layer.Bias))
+	s := Shape{
+		Order: n.Layers[0].Weights.Cols/n.Projection.Cols - n.Window + 1, Projection: n.Projection.Cols,
+		Recurrent: n.Recurrences != nil, Window: n.Window, SourceInputs: n.SourceInputs,
+		Inputs: n.Projection.Rows - n.SourceInputs, Outputs: len(n.Output().Bias),
+	}
+	for _, layer := range n.Layers[1:] {
+		s.Hidden = append(s.Hidden, layer.Weights.Cols)
 	}
 	return s
 }
@@ -76,28 +82,20 @@ func (n *Network) Shape() Shape {
 // Output returns the last layer.
 func (n *Network) Output() Layer { return n.Layers[len(n.Layers)-1] }
 
-// Weights counts the layers' weights and biases. Like the papers, it leaves
-// out the projection table.
-func (s Shape) Weights() (count int) {
-	width := (s.Order - 1) * s.Projection
-	for _, units := range append(slices.Clone(s.Hidden), s.Outputs) {
-		count += (width + 1) * units
-		width = units
+// Matrices returns all the weights but the biases: the projection first, and the output layer's last.
+func (n *Network) Matrices() []kernel.Matrix {
+	matrices := append([]kernel.Matrix{n.Projection}, n.Recurrences...)
+	for _, layer := range n.Layers {
+		matrices = append(matrices, layer.Weights)
 	}
-	return count
+	return matrices
 }
-
-// Size counts all the numbers in a network.
-func (s Shape) Size() int { return s.Weights() + s.Inputs*s.Projection }
 
 // Finite reports whether every weight and bias is.
 func (n *Network) Finite() bool {
-	for _, layer := range n.Layers {
-		if !finite(layer.Weights.Data) || !finite(layer.Bias) {
-			return false
-		}
-	}
-	return finite(n.Projection.Data)
+	badWeights := func(m kernel.Matrix) bool { return !finite(m.Data) }
+	badBias := func(l Layer) bool { return !finite(l.Bias) }
+	return !slices.ContainsFunc(n.Matrices(), badWeights) && !slices.ContainsFunc(n.Layers, badBias)
 }
 
 func finite(values []float32) bool {

@@ -1,7 +1,7 @@
 # make         build every program into bin/
 # make demo    rescore a small task end to end
 # make test    run the tests
-# make lint    check formatting, and run go vet and staticcheck
+# make lint    check formatting, and run go vet and staticcheck; and ruff and mypy, which need Python
 # make fuzz    feed every parser random input
 # make bench   measure against the peers that are installed
 # make install put the programs, recipes and manual under PREFIX
@@ -11,6 +11,8 @@ export CGO_ENABLED = 0
 
 PROGRAMS = $(filter-out bench,$(patsubst %/main.go,%,$(wildcard */main.go)))
 STATICCHECK = go run honnef.co/go/tools/cmd/staticcheck@v0.8.2
+PYTHON_TOOLS = build/python-tools
+PYTHON_FILES = $(shell find . -name '*.py' -not -path './build/*')
 
 .PHONY: all demo test test-race test-arm64 lint generate bench clean
 
@@ -37,12 +39,20 @@ test-race:
 test-arm64:
 	GOARCH=arm64 go test -count=1 -exec qemu-aarch64 -run '/neon' ./internal/compute/kernel
 
-lint:
+lint: $(PYTHON_TOOLS)/installed
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "needs gofmt: $$unformatted"; exit 1; }
 	go vet -tags bench,demo,summary ./...
 	GOARCH=arm64 go vet ./internal/compute/kernel
 	$(STATICCHECK) -tags bench,demo,summary ./...
 	cd internal/compute/kernel/gen && go vet . && $(STATICCHECK) .
+	$(PYTHON_TOOLS)/bin/ruff format --config .ci/ruff.toml --diff $(PYTHON_FILES)
+	$(PYTHON_TOOLS)/bin/ruff check --config .ci/ruff.toml $(PYTHON_FILES)
+	$(PYTHON_TOOLS)/bin/mypy --strict --ignore-missing-imports --cache-dir build/mypy $(PYTHON_FILES)
+
+$(PYTHON_TOOLS)/installed: .ci/requirements.txt
+	python3 -m venv --clear $(PYTHON_TOOLS)
+	$(PYTHON_TOOLS)/bin/pip install --quiet --disable-pip-version-check -r $<
+	touch $@
 
 generate:
 	go generate ./...

@@ -9,7 +9,7 @@
 # Optional, beside those of lm.mk:
 #   SYSTEMS              each is models joined by +; the first is the baseline
 #   DECODER_WEIGHTS      the moses.ini that made the lists
-#   DEV_SOURCE TEST_SOURCE DECODER_LM METRICS SHARDS TITLE RESCORE_DIR NAME_SCORER
+#   DEV_SOURCE TEST_SOURCE DECODER_LM METRICS SHARDS TITLE RESCORE_DIR NAME_SCORER METRIC_SCORER
 #   READ_FLAGS METRIC_FLAGS TUNE_FLAGS COMBINE_FLAGS WRITE_FLAGS
 
 .PHONY: rescore
@@ -73,10 +73,19 @@ rescore: $(addprefix $(RESCORE_DIR)/,results.txt best.txt report.html) lm
 $(lm.all-networks): | $(call recipe.check,$(RESCORE_DIR)/stamps/valid,TEST_REF,VALID)
 $(SYSTEMS:%=$(rescore.dev)/%.weights): | $(call recipe.check,$(RESCORE_DIR)/stamps/dev,TEST_REF,DEV_REF)
 
+# Takes a scorer and flags for it. They go last, or before any command that pipe-score or mbr is to run.
+rescore.runner = $(if $(filter --,$1),$(firstword $(filter pipe-score mbr %/pipe-score %/mbr,$1)))
+rescore.with-flags = $(if $(rescore.runner),$(subst $() $(rescore.runner) , $(rescore.runner) $2 ,$() $1),$1 $2)
+
+# An outside metric is added to the lists.
+rescore.measure = $(if $(METRIC_SCORER),| $(call rescore.with-flags,$(METRIC_SCORER),--with-reference $(call rescore.refs,$(if $(filter DEV,$1),dev/))))
+$(rescore.dev)/lists.jsonl: $(if $(METRIC_SCORER),$(if $(rescore.dev-refs),$(DEV_REF)) $(wildcard $(METRIC_SCORER)))
+$(rescore.test)/lists.jsonl: $(if $(METRIC_SCORER),$(if $(rescore.test-refs),$(TEST_REF)) $(wildcard $(METRIC_SCORER)))
+
 # The lists as records. A folder's own time does not tell that ESPnet has decoded into it again.
 rescore.files = $1 $(wildcard $(foreach job,. output.* logdir/output.*,$(addsuffix /$(job)/*best_recog/*,$1)))
 rescore.prepare = $(strip nbest-read $(READ_FLAGS) $(call recipe.flag,--decoder-weights,$(DECODER_WEIGHTS)) \
-	$(call recipe.flag,--source,$($1_SOURCE)) $(call recipe.literal,$($1_LIST)))
+	$(call recipe.flag,--source,$($1_SOURCE)) $(call recipe.literal,$($1_LIST)) $(rescore.measure))
 $(rescore.dev)/lists.jsonl: $(call rescore.files,$(DEV_LIST)) $(DEV_SOURCE) $(DECODER_WEIGHTS) $(call rescore.stamp,dev-lists,$(call rescore.prepare,DEV))
 	$(call recipe.save,$(call rescore.prepare,DEV))
 $(rescore.test)/lists.jsonl: $(call rescore.files,$(TEST_LIST)) $(TEST_SOURCE) $(DECODER_WEIGHTS) $(call rescore.stamp,test-lists,$(call rescore.prepare,TEST))
@@ -104,7 +113,7 @@ rescore.order = $(if $($(call rescore.model,$*)_SCORER),--order <($(rescore.read
 # Finished shards outlive a failed run, and are not missed once they are joined.
 $(if $(rescore.all-shards),$(eval .SECONDARY: $$(rescore.all-shards)))
 $(rescore.all-shards): $(RESCORE_DIR)/%.shard: $$(call rescore.lists,$$*) $$(call rescore.needs,$$(call rescore.model,$$*))
-	$(call recipe.save,$(call recipe.job,$(rescore.read-shard) | $(call rescore.scorer,$(call rescore.model,$*)) --name $(call rescore.model,$*) | \
+	$(call recipe.save,$(call recipe.job,$(rescore.read-shard) | $(call rescore.with-flags,$(call rescore.scorer,$(call rescore.model,$*)),--name $(call rescore.model,$*)) | \
 		nbest-write --to scores --name $(call rescore.model,$*) $(rescore.order)))
 
 $(call rescore.both,$(rescore.all-features),.scores): %.scores: $$(call rescore.shard-names,$$*)

@@ -17,7 +17,7 @@ function subject(path) {
 
 # -1 if a lower score is better, else 1.
 function sign(objective) {
-	return objective ~ /^[0-9.* ]*(ter|wer|cer)/ ? -1 : 1
+	return objective ~ /^(-|[0-9.* ]*(ter|wer|cer)($|[-+]))/ ? -1 : 1
 }
 
 # A weights file, less its features, which may have any name.

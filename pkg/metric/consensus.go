@@ -24,27 +24,34 @@ type lengths [2]int
 
 // Consensus returns each hypothesis' expected sentence score when the reference
 // is drawn from the list itself, with the given probabilities. Its time grows with
-// the square of the list's length. The metric must be BLEU, chrF or a sum of them.
+// the square of the list's length. The metric must be BLEU, chrF, an error rate or a sum of them.
 func Consensus(m *Metric, hypotheses []string, probabilities []float64) ([]float64, error) {
-	return m.consensus(hypotheses, probabilities, (*pool).expectedScores)
+	return m.consensus(hypotheses, probabilities, false)
 }
 
 // PooledConsensus approximates Consensus in linear time, by the score of each
 // hypothesis' expected statistics (DeNero, Chiang and Knight 2009).
 func PooledConsensus(m *Metric, hypotheses []string, probabilities []float64) ([]float64, error) {
-	return m.consensus(hypotheses, probabilities, (*pool).scoresOfExpectations)
+	return m.consensus(hypotheses, probabilities, true)
 }
 
-// An expectation gives each text of a pool its score, given their probabilities.
-type expectation func(p *pool, probabilities []float64) []float64
-
-func (m *Metric) consensus(hypotheses []string, probabilities []float64, method expectation) ([]float64, error) {
+func (m *Metric) consensus(hypotheses []string, probabilities []float64, pooled bool) ([]float64, error) {
 	scores := make([]float64, len(hypotheses))
 	for _, t := range m.terms {
-		if t.overlap == nil {
-			return nil, fmt.Errorf("%s cannot be used for a consensus; choose chrf, bleu or a sum of them", t.name)
+		var expected []float64
+		switch {
+		case t.overlap != nil && pooled:
+			expected = newPool(t.measure, hypotheses).scoresOfExpectations(probabilities)
+		case t.overlap != nil:
+			expected = newPool(t.measure, hypotheses).expectedScores(probabilities)
+		case !t.errorRate || t.stored:
+			return nil, fmt.Errorf("%s cannot be used for a consensus; choose chrf, bleu or an error rate", t.name)
+		case pooled:
+			return nil, fmt.Errorf("%s cannot be pooled, since it has no counts of n-grams", t.name)
+		default:
+			expected = expectedErrors(t.measure, hypotheses, probabilities)
 		}
-		floats.AddScaled(scores, t.weight, method(newPool(t.measure, hypotheses), probabilities))
+		floats.AddScaled(scores, t.weight, expected)
 	}
 	return scores, nil
 }

@@ -33,6 +33,10 @@ type Options struct {
 	References [][]string
 
 	Meteor MeteorOptions
+
+	// AllowStored takes a name that no measure has for a score that the records hold: see [Metric.AddStored].
+	// A minus before such a name says that lower is better.
+	AllowStored bool
 }
 
 // A Metric is a single measure, such as BLEU, or a weighted sum of several.
@@ -54,6 +58,7 @@ type term struct {
 type measure struct {
 	size      int
 	errorRate bool
+	stored    bool // the records hold each sentence's score
 	settings  string
 	prepare   func(text string) string
 
@@ -102,12 +107,9 @@ func NewEach(name string, optionsFor func(measure string) Options) (*Metric, err
 	m := &Metric{terms: terms}
 	for i := range terms {
 		t := &terms[i]
-		options := optionsFor(t.name)
-		t.measure, err = newMeasure(t.name, options)
-		if err != nil {
+		if err := t.setMeasure(optionsFor(t.name)); err != nil {
 			return nil, err
 		}
-		t.settings = referenceCount(options.References) + t.settings
 		t.start, t.end = m.size, m.size+t.size
 		m.size = t.end
 		if t.errorRate != terms[0].errorRate {
@@ -117,6 +119,24 @@ func NewEach(name string, optionsFor func(measure string) Options) (*Metric, err
 		}
 	}
 	return m, nil
+}
+
+func (t *term) setMeasure(options Options) (err error) {
+	if options.AllowStored && !isMeasure(t.name) {
+		t.measure = newStored(t.weight < 0)
+		t.weight = math.Abs(t.weight)
+		return nil
+	}
+	t.measure, err = newMeasure(t.name, options)
+	t.settings = referenceCount(options.References) + t.settings
+	return err
+}
+
+// isMeasure reports whether the name, in any case, is one of this package's.
+func isMeasure(name string) bool {
+	_, err := newMeasure(strings.ToLower(name), Options{})
+	_, unknown := err.(unknownError)
+	return !unknown
 }
 
 func newMeasure(name string, options Options) (measure, error) {
@@ -142,7 +162,14 @@ func newMeasure(name string, options Options) (measure, error) {
 	case "cer":
 		return newCER(words, options.ScliteCosts), nil
 	}
-	return measure{}, fmt.Errorf("unknown metric %q; choose from %s", name, Names)
+	return measure{}, unknownError(name)
+}
+
+// An unknownError is a name that no measure has.
+type unknownError string
+
+func (name unknownError) Error() string {
+	return fmt.Sprintf("unknown metric %q; choose from %s", string(name), Names)
 }
 
 // referenceCount returns the part of a signature that counts the references.

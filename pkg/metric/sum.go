@@ -11,7 +11,7 @@ import (
 )
 
 // termPattern matches the sign, weight and name of the first term of a sum.
-var termPattern = regexp.MustCompile(`^\s*([+-]?)\s*(?:(\d+\.?\d*|\.\d+)\s*\*?\s*)?(chrf\+\+|[a-z][a-z0-9]*)\s*`)
+var termPattern = regexp.MustCompile(`(?i)^\s*([+-]?)\s*(?:(\d+\.?\d*|\.\d+)\s*\*?\s*)?(chrf\+\+|[a-z]\w*)\s*`)
 
 // maxWeight keeps every sum finite.
 const maxWeight = 1e9
@@ -19,13 +19,16 @@ const maxWeight = 1e9
 // parseSum reads the names and weights in a text such as "bleu+4*nist".
 func parseSum(text string) ([]term, error) {
 	var terms []term
-	for rest := strings.ToLower(text); rest != "" || terms == nil; {
+	for rest := text; rest != "" || terms == nil; {
 		parts := termPattern.FindStringSubmatch(rest)
 		if parts == nil || parts[1] == "" && terms != nil {
 			return nil, fmt.Errorf("cannot read the metric %q; write a name, or a sum such as bleu+4*nist", text)
 		}
 		rest = rest[len(parts[0]):]
 		sign, factor, name := parts[1], cmp.Or(parts[2], "1"), parts[3]
+		if isMeasure(name) {
+			name = strings.ToLower(name)
+		}
 		weight, err := strconv.ParseFloat(sign+factor, 64)
 		if err != nil || weight == 0 || math.Abs(weight) > maxWeight {
 			return nil, fmt.Errorf("%s cannot have the weight %s", name, factor)
@@ -35,7 +38,7 @@ func parseSum(text string) ([]term, error) {
 		}
 		terms = append(terms, term{name: name, weight: weight})
 	}
-	if terms[0].weight < 0 {
+	if terms[0].weight < 0 && isMeasure(terms[0].name) {
 		return nil, fmt.Errorf("%q starts with a minus; leave it out, since error rates are minimised anyway", text)
 	}
 	return terms, nil
@@ -44,7 +47,7 @@ func parseSum(text string) ([]term, error) {
 func formatSum(terms []term) string {
 	var text strings.Builder
 	for i, t := range terms {
-		if t.weight < 0 {
+		if t.stored && t.errorRate || !t.stored && t.weight < 0 {
 			text.WriteByte('-')
 		} else if i > 0 {
 			text.WriteByte('+')

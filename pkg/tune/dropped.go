@@ -24,7 +24,8 @@ var decoderFeature = regexp.MustCompile(
 func (pl *plan) checkDropped() error {
 	score := pl.byName[weights.DecoderScore]
 	dropped := slices.DeleteFunc(slices.Clone(pl.written), func(f *feature) bool {
-		return f.derived || !pl.options.drops(f.Name) || !pl.varies(f)
+		inObjective := slices.Contains(pl.metric.Stored(), f.Name)
+		return f.derived || inObjective || !pl.options.drops(f.Name) || !pl.varies(f)
 	})
 	scoreInUse := slices.Contains(pl.written, score) && !pl.options.drops(score.Name) && pl.varies(score)
 	if len(dropped) == 0 || !scoreInUse {

@@ -7,8 +7,7 @@ import (
 )
 
 const (
-	maxSweeps    = 25
-	smallestGain = 1e-3 // in the metric's points
+	maxSweeps = 25
 
 	// A stretch of a line that is narrower than this would not survive the rounding of the weights.
 	narrowest = 1e-4
@@ -37,6 +36,10 @@ type corner struct {
 // runMERT moves along one axis at a time until no move gains, and returns the point and its value.
 func (s *search) runMERT(start []float64) ([]float64, float64) {
 	ls := &lineSearch{search: s, totals: s.newTotals()}
+	smallestGain := 1e-3 // in the metric's points
+	if s.metric.Stored() != nil {
+		smallestGain = 1e-5 // such a score may run from 0 to 1
+	}
 	point := slices.Clone(start)
 	s.fillTotals(ls.totals, point)
 	value := s.value(ls.totals)

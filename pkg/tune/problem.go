@@ -63,6 +63,11 @@ func NewProblem(m *metric.Metric, options Options) (*Problem, error) {
 	options.Method = cmp.Or(options.Method, "smooth")
 	options.Starts = cmp.Or(options.Starts, defaultStarts)
 	p := &Problem{metric: m, options: options, recovery: options.recovery(), byName: map[string]*feature{}}
+	for _, name := range m.Stored() {
+		if slices.Contains(options.Fix, name) {
+			return nil, fmt.Errorf("%s is in the objective, so it cannot have a weight; do not fix it", name)
+		}
+	}
 	return p, options.check()
 }
 
@@ -154,6 +159,9 @@ func (p *Problem) feature(name string, width int) *feature {
 		p.byName[f.Name] = f
 		p.columns += width
 		p.table = append(p.table, make([][]float64, width)...)
+		if slices.Contains(p.metric.Stored(), name) { // to rank by the objective itself would be to see the answers
+			p.options.Drop = append(slices.Clip(p.options.Drop), f.Name)
+		}
 	}
 	return f
 }

@@ -127,7 +127,7 @@ func (s *smoothing) measureSlopes() {
 	const delta = 0.02
 	for k, count := range s.sum {
 		s.slopes[k] = 0
-		if count < 1e-9 {
+		if math.Abs(count) < 1e-9 { // stored scores may be negative
 			continue
 		}
 		s.sum[k] = count * (1 + delta)

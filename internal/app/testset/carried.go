@@ -7,6 +7,7 @@ import (
 
 	"github.com/shortlist-mt/shortlist/internal/text/signs"
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
+	"github.com/shortlist-mt/shortlist/pkg/nbest"
 	"github.com/shortlist-mt/shortlist/pkg/record"
 )
 
@@ -29,7 +30,7 @@ func (r *reading) findReferences(inRecords bool) error {
 	if r.files != nil {
 		return nil
 	}
-	if inRecords {
+	if inRecords || !r.needsReferences() {
 		r.files = []referenceFile{{name: r.name}}
 		r.places = map[string]int{}
 		r.carried, r.gathering = true, true
@@ -46,9 +47,8 @@ func (r *reading) findReferences(inRecords bool) error {
 func (r *reading) gather(lists []List) error {
 	for i := range lists {
 		list := &lists[i]
-		if !list.carries {
-			return list.Errorf(0, "id %.40s has no references, though the first list has; "+
-				"give every list its own, or name them all with --ref", list.ID())
+		if !list.carries && r.needsReferences() {
+			return errNotCarried(&list.List)
 		}
 		id := list.ID()
 		if _, numbered := id.Line(); !numbered {
@@ -58,6 +58,11 @@ func (r *reading) gather(lists []List) error {
 		r.sentences[list.Sentence] = list.references
 	}
 	return nil
+}
+
+func errNotCarried(list *nbest.List) error {
+	return list.Errorf(0, "id %.40s has no references, though the first list has; "+
+		"give every list its own, or name them all with --ref", list.ID())
 }
 
 // awaitsReferences reports whether no list can be measured before the last is read. NIST's weights come from them all.
@@ -93,6 +98,9 @@ func (r *reading) matchCarried(first List, texts signs.Sample) error {
 
 // checkCarried refuses a baseline that was made for other sentences.
 func (r *reading) checkCarried(list *List) error {
+	if !r.needsReferences() {
+		return nil
+	}
 	if !r.carried || !list.carries || !list.known || slices.Equal(list.references, r.References(list.Sentence)) {
 		return nil
 	}

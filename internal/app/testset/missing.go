@@ -45,7 +45,7 @@ func (r *reading) checkCounts() error {
 func (s *Set) warnOfBlanks() {
 	isBlank := func(references []string) bool { return len(references) == 0 }
 	first := slices.IndexFunc(s.sentences, isBlank)
-	if first >= 0 {
+	if first >= 0 && s.needsReferences() {
 		s.cmd.Warnf("%s: every reference is blank for id %s, and perhaps others; "+
 			"all the words of such a hypothesis count as wrong", s.files[0].name, s.ID(first))
 	}
@@ -57,6 +57,9 @@ func (r *reading) fillGaps() error {
 		if sentence >= len(r.seen) || !r.seen[sentence] {
 			gaps = append(gaps, sentence)
 		}
+	}
+	if err := r.checkGaps(gaps); err != nil {
+		return err
 	}
 	total := len(r.sentences)
 	switch {

@@ -1,6 +1,7 @@
 package testset
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -166,7 +167,7 @@ func (r *reading) release() error {
 	lists := r.held
 	r.held = nil
 	if first {
-		if err := r.matchKeys(lists); err != nil {
+		if err := cmp.Or(r.checkNames(&lists[0]), r.matchKeys(lists)); err != nil {
 			return err
 		}
 	}
@@ -229,6 +230,7 @@ func (r *reading) measure(list *List) {
 		texts[i] = textio.TrimMarkers(list.Records[i].Text)
 	}
 	list.Stats = r.stats(list.references, texts)
+	list.err = cmp.Or(list.err, r.addStored(list))
 }
 
 func (s *Set) stats(references, hypotheses []string) [][]float64 {

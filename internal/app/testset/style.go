@@ -70,7 +70,7 @@ func tokenisedUnlike(a, b signs.Sample) bool {
 
 // checkAlike refuses text whose score would measure its preparation, unless a flag has settled that.
 func (s *Set) checkAlike(hypotheses, references signs.Sample) error {
-	if err := s.checkMarks(hypotheses, references); err != nil && !s.asIs {
+	if err := s.checkMarks(hypotheses, references); err != nil && !s.asIs && s.needsReferences() {
 		return err
 	}
 	if s.options.Tokenize == "" {

@@ -44,6 +44,7 @@ type Set struct {
 func New(cmd *cli.Command) *Set {
 	s := &Set{cmd: cmd, Role: "references"}
 	flags := cmd.Flags
+	s.options.AllowStored = true
 	meteor := &s.options.Meteor
 	flags.StringArrayVar(&s.paths, "ref", nil,
 		"read references from `FILE`; repeat for several (default: the records' own, else ref, or ref0, ref1, ...)")

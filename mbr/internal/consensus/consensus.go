@@ -13,6 +13,7 @@ import (
 	"github.com/shortlist-mt/shortlist/internal/app/filter"
 	"github.com/shortlist-mt/shortlist/internal/app/rerank"
 	"github.com/shortlist-mt/shortlist/pkg/metric"
+	"github.com/shortlist-mt/shortlist/pkg/nbest"
 	"github.com/shortlist-mt/shortlist/pkg/record"
 )
 
@@ -21,6 +22,7 @@ type Ranking struct {
 	Pooled bool
 	Scale  float64 // turns scores into log probabilities
 	Name   string  // of the feature to add
+	Top    int     // how many of each list to write, or 0 for all
 
 	metric *metric.Metric
 }
@@ -32,35 +34,60 @@ func (c *Ranking) SetMetric(name string, options metric.Options) (err error) {
 	if err != nil {
 		return err
 	}
-	_, err = metric.Consensus(c.metric, nil, nil)
+	_, err = c.expect(nil, nil)
 	return err
 }
 
-// Stages returns the stages that write the first top of each list.
-func (c *Ranking) Stages(top int) func() filter.Stage {
+// expect returns the expected scores, or for an error rate their negatives, since a higher total is better.
+func (c *Ranking) expect(texts []string, probabilities []float64) ([]float64, error) {
+	consensus := metric.Consensus
+	if c.Pooled {
+		consensus = metric.PooledConsensus
+	}
+	expected, err := consensus(c.metric, texts, probabilities)
+	floats.Scale(c.metric.Sign(), expected)
+	return expected, err
+}
+
+// Stages returns the stages that rank by the metric.
+func (c *Ranking) Stages() func() filter.Stage {
 	return func() filter.Stage {
 		var ranker rerank.Ranker
 		return filter.Stage{Work: func(b *filter.Batch) error {
-			for first, list := range b.Lists() {
-				if err := c.score(b, first, list); err != nil {
+			return b.EachList(func(list *nbest.List) error {
+				if err := c.score(list); err != nil {
 					return err
 				}
-				b.Out = ranker.Append(b.Out, list, top)
-			}
-			return nil
+				b.Out = ranker.Append(b.Out, list.Records, c.Top)
+				return nil
+			})
 		}}
 	}
 }
 
-func (c *Ranking) score(b *filter.Batch, first int, list []record.Record) error {
-	texts, scores := make([]string, len(list)), make([]float64, len(list))
-	for i := range list {
-		r := &list[i]
+func (c *Ranking) score(list *nbest.List) error {
+	texts, probabilities, err := c.distribution(list)
+	if err != nil {
+		return err
+	}
+	expected, err := c.expect(texts, probabilities)
+	if err != nil {
+		return err
+	}
+	return c.setTotals(list, expected)
+}
+
+// distribution returns the list's texts, and the probability that each is the reference.
+func (c *Ranking) distribution(list *nbest.List) (texts []string, probabilities []float64, err error) {
+	texts = make([]string, len(list.Records))
+	scores := make([]float64, len(texts))
+	for i := range list.Records {
+		r := &list.Records[i]
 		switch {
 		case r.Feature(c.Name) != nil:
-			return b.Errorf(first+i, "the feature %s is already there; choose another with --name", c.Name)
-		case c.Scale > 0 && !scoredAlike(r, &list[0]):
-			return b.Errorf(first+i, "only some records of this list have a total or a score; "+
+			return nil, nil, list.Errorf(i, "the feature %s is already there; choose another with --name", c.Name)
+		case c.Scale > 0 && !scoredAlike(r, &list.Records[0]):
+			return nil, nil, list.Errorf(i, "only some records of this list have a total or a score; "+
 				"run combine first, or weight them alike with --scale 0")
 		case r.Total.IsSet():
 			scores[i] = r.Total.Float()
@@ -69,20 +96,20 @@ func (c *Ranking) score(b *filter.Batch, first int, list []record.Record) error 
 		}
 		texts[i] = r.Text
 	}
-	expect := metric.Consensus
-	if c.Pooled {
-		expect = metric.PooledConsensus
-	}
-	expected, err := expect(c.metric, texts, softmax(scores, c.Scale))
+	return texts, softmax(scores, c.Scale), nil
+}
+
+func (c *Ranking) setTotals(list *nbest.List, expected []float64) error {
 	for i, score := range expected {
-		score = math.Round(score*1e8) / 1e8 // equal texts must tie
+		score = math.Round(score*1e8)/1e8 + 0 // equal texts must tie, and adding 0 turns -0 into 0
 		if math.IsNaN(score) || math.IsInf(score, 0) {
-			return b.Errorf(first+i, "the expected score is too large to be a number; scale down the sum in --metric")
+			return list.Errorf(i, "the expected score is too large to be a number; scale down the metric")
 		}
-		list[i].Total = record.NewNumber(score)
-		list[i].AddFeature(c.Name, list[i].Total)
+		r := &list.Records[i]
+		r.Total = record.NewNumber(score)
+		r.AddFeature(c.Name, r.Total)
 	}
-	return err
+	return nil
 }
 
 // scoredAlike reports whether both records have a total, or both just a score, or both neither.

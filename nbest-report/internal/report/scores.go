@@ -53,7 +53,7 @@ func (r *Report) addScore(label string, o *object) error {
 	if err := o.err(); err != nil {
 		return err
 	}
-	m, err := metric.New(s.Metric, metric.Options{References: [][]string{{"any"}}})
+	m, err := metric.New(s.Metric, metric.Options{References: [][]string{{"any"}}, AllowStored: true})
 	if err != nil {
 		return err
 	}

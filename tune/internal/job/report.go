@@ -39,16 +39,26 @@ func (j *job) report(r *tune.Result) error {
 	if err != nil {
 		return err
 	}
-	summary := fmt.Sprintf("%s goes from %.2f to %.2f on these lists (%+.2f)",
-		n.Objective, n.Before, n.After, r.After-r.Before)
-	if v := n.CrossValidated; v != nil {
-		summary += fmt.Sprintf("; cross-validated, tuning gives %.2f (%+.2f, 95%% interval %+.2f to %+.2f)",
-			v.Score, v.Difference, v.Interval[0], v.Interval[1])
-	}
-	j.cmd.Notef("%s", summary)
+	j.cmd.Notef("%s", j.summary(n, r.After-r.Before))
 	j.cmd.WarnAll(r.Warnings)
 	_, err = j.cmd.Out.Write(out)
 	return err
+}
+
+func (j *job) summary(n notes, gain float64) string {
+	decimals := 2
+	if j.set.Metrics[0].Stored() != nil {
+		decimals = 4 // such a score may run from 0 to 1
+	}
+	plain := func(score float64) string { return fmt.Sprintf("%.*f", decimals, score) }
+	signed := func(change float64) string { return fmt.Sprintf("%+.*f", decimals, change) }
+	text := fmt.Sprintf("%s goes from %s to %s on these lists (%s)",
+		n.Objective, plain(n.Before), plain(n.After), signed(gain))
+	if v := n.CrossValidated; v != nil {
+		text += fmt.Sprintf("; cross-validated, tuning gives %s (%s, 95%% interval %s to %s)",
+			plain(v.Score), signed(v.Difference), signed(v.Interval[0]), signed(v.Interval[1]))
+	}
+	return text
 }
 
 func (j *job) notes(r *tune.Result) notes {

@@ -92,13 +92,25 @@ func (r *Reader) Words(list []string) []string {
 }
 
 func (r *Reader) text(text string) string {
-	text = r.preparer.Prepare(text)
+	return string(r.appendText(make([]byte, 0, 2*len(text)+32), text))
+}
+
+func (r *Reader) appendText(dst []byte, text string) []byte {
 	if !r.reading.Reverse {
-		return text
+		return r.preparer.Append(dst, text)
 	}
-	words := textio.AppendWords(nil, text)
-	slices.Reverse(words)
-	return strings.Join(words, " ")
+	text = textio.Trim(r.preparer.Prepare(text))
+	// Each word goes as far from the end as it was from the start.
+	start := len(dst)
+	dst = append(dst, text...)
+	reversed := dst[start:]
+	for i := range reversed {
+		reversed[i] = ' '
+	}
+	for word, rest := textio.NextWord(text); word != ""; word, rest = textio.NextWord(rest) {
+		copy(reversed[len(rest):], word)
+	}
+	return dst
 }
 
 // Linked returns a sentence without markers as a [JointModel] is to see it. The source keeps its words and

@@ -2,6 +2,7 @@ package lm
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
 )
@@ -39,21 +40,50 @@ func (w *wrapped) Knows(word string) bool {
 	return !slices.ContainsFunc(textio.AppendWords(nil, w.reader.preparer.Prepare(word)), lacks)
 }
 
-func (w *wrapped) Score(sentences []Sentence, out *Scores) error {
-	prepared := make([]Sentence, len(sentences))
-	linked := w.ReadsSource()
+// A private holds the prepared copy of a batch.
+type private struct {
+	sentences []Sentence
+	text      []byte
+	ends      []int // of each sentence in text
+}
+
+var privates = sync.Pool{New: func() any { return new(private) }}
+
+// copyTexts makes one string for the whole batch, since an allocation costs as much as preparing a sentence.
+func (p *private) copyTexts(r *Reader, sentences []Sentence) {
+	p.text, p.ends = p.text[:0], p.ends[:0]
+	for i := range sentences {
+		p.text = r.appendText(p.text, sentences[i].Text)
+		p.ends = append(p.ends, len(p.text))
+	}
+	text, start := string(p.text), 0
+	for _, end := range p.ends {
+		p.sentences = append(p.sentences, Sentence{Text: text[start:end]})
+		start = end
+	}
+}
+
+func (p *private) copyLinked(r *Reader, sentences []Sentence) error {
 	for i, sentence := range sentences {
-		if !linked {
-			prepared[i].Text = w.reader.text(sentence.Text)
-			continue
-		}
-		var err error
-		prepared[i], err = w.reader.Linked(sentence)
+		linked, err := r.Linked(sentence)
 		if err != nil {
 			return &SentenceError{i, err}
 		}
+		p.sentences = append(p.sentences, linked)
 	}
-	if err := w.Model.Score(prepared, out); err != nil {
+	return nil
+}
+
+func (w *wrapped) Score(sentences []Sentence, out *Scores) error {
+	p := privates.Get().(*private)
+	defer privates.Put(p)
+	p.sentences = p.sentences[:0]
+	if !w.ReadsSource() {
+		p.copyTexts(w.reader, sentences)
+	} else if err := p.copyLinked(w.reader, sentences); err != nil {
+		return err
+	}
+	if err := w.Model.Score(p.sentences, out); err != nil {
 		return err
 	}
 	if w.reader.reading.Reverse {

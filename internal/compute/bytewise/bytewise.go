@@ -25,5 +25,17 @@ func Below(x uint64, c byte) uint64 { return (x - Ones*uint64(c)) &^ x & highs }
 // Equal marks the bytes that are c.
 func Equal(x uint64, c byte) uint64 { return Below(x^Ones*uint64(c), 1) }
 
+// Between marks the bytes from low to high, which must be ASCII. All its marks are exact.
+func Between(x uint64, low, high byte) uint64 {
+	ascii := x &^ highs
+	return (ascii + Ones*uint64(0x80-low)) &^ (ascii + Ones*uint64(0x7f-high)) &^ x & highs
+}
+
+// Not marks the bytes that exact marks leave out.
+func Not(marks uint64) uint64 { return marks ^ highs }
+
 // First returns the place of the first mark, or 8 if there is none.
 func First(marks uint64) int { return bits.TrailingZeros64(marks) >> 3 }
+
+// AfterLast returns how many bytes follow the last of some exact marks, or 8 if there is none.
+func AfterLast(marks uint64) int { return bits.LeadingZeros64(marks) >> 3 }

@@ -55,7 +55,7 @@ func (t *Tokenizer) Tokenize(text string) string {
 		text = questQuotes.Replace(text)
 	}
 	split := t.split
-	if strings.ContainsAny(text, "&@") {
+	if strings.ContainsAny(text, "&@'") {
 		split = t.splitMarked
 	}
 	words := split(strings.Map(clean, text))

@@ -37,6 +37,8 @@ func TestRules(t *testing.T) {
 		// Our own.
 		{en, "she &apos;d say &quot; l&apos; eau &quot; &apos;", `she 'd say " l' eau " '`},
 		{en, "&quot;It&apos;s AT&amp;T,&quot; a@b", `" It 's AT & T , " a @ b`},
+		{en, "it 's rock 'n roll , I 'LL say 'all'", "it 's rock ' n roll , I 'LL say ' all '"},
+		{Options{Language: "fr"}, "l' eau 'pure' d'", "l' eau ' pure ' d'"},
 		{en, "well @-@ kn@@ own.", "well @-@ kn@@ own ."},
 		{en, "10\u00a0000 «\u00a0oui\u00a0» \u00a0", "10\u00a0000 « oui »"},
 		{Options{Lowercase: true}, "ÉL. Vino", "él . vino"},

@@ -19,29 +19,49 @@ var sacreBLEU = map[string]func(string) string{
 
 // A Preparer tokenises and lower-cases. It may be used from several goroutines at once.
 type Preparer struct {
-	prepare func(string) string
+	rules func(string) string // nil if it changes nothing
+	quick *shortcut           // nil if the rules also change plain words
 }
 
 // NewPreparer takes one of Choices, or "" for none. Only moses heeds the language, which is English if empty.
 func NewPreparer(name, language string, lowercase bool) (*Preparer, error) {
-	recase := func(text string) string { return text }
-	if lowercase {
-		recase = casing.Lower
-	}
-	switch name {
-	case "", "none":
-		return &Preparer{recase}, nil
-	case "moses":
-		return &Preparer{New(Options{Language: cmp.Or(Language(language), "en"), Lowercase: lowercase}).Tokenize}, nil
-	case "spoken":
-		return &Preparer{spoken}, nil
-	}
-	tokenize, known := sacreBLEU[name]
-	if !known {
+	p := new(Preparer)
+	tokenize, ofSacreBLEU := sacreBLEU[name]
+	switch {
+	case name == "moses":
+		p.rules = New(Options{Language: cmp.Or(Language(language), "en"), Lowercase: lowercase}).Tokenize
+	case name == "spoken":
+		p.rules, lowercase = spoken, true
+	case ofSacreBLEU && lowercase:
+		p.rules = func(text string) string { return tokenize(casing.Lower(PlainSpaces(text))) }
+	case ofSacreBLEU:
+		p.rules = func(text string) string { return tokenize(PlainSpaces(text)) }
+	case name != "" && name != "none":
 		return nil, fmt.Errorf("unknown tokeniser %q; choose from %s", name, strings.ReplaceAll(Choices, "|", ", "))
+	case lowercase:
+		p.rules = casing.Lower
 	}
-	return &Preparer{func(text string) string { return tokenize(recase(PlainSpaces(text))) }}, nil
+	if p.rules != nil && name != "char" && name != "zh" {
+		p.quick = newShortcut(p.rules, lowercase)
+	}
+	return p, nil
 }
 
 // Prepare returns the words of text, with ASCII white space between and perhaps around them.
-func (p *Preparer) Prepare(text string) string { return p.prepare(text) }
+func (p *Preparer) Prepare(text string) string {
+	if p.rules == nil {
+		return text
+	}
+	return string(p.Append(make([]byte, 0, len(text)+len(text)/4+len(spelling{})), text))
+}
+
+// Append appends what Prepare returns.
+func (p *Preparer) Append(dst []byte, text string) []byte {
+	switch {
+	case p.quick != nil:
+		return p.quick.append(dst, text)
+	case p.rules != nil:
+		text = p.rules(text)
+	}
+	return append(dst, text...)
+}

@@ -144,7 +144,7 @@ func PlainSpaces(text string) string {
 }
 
 func plainSpace(r rune) rune {
-	if unicode.IsSpace(r) || 0x1c <= r && r <= 0x1f {
+	if r > 0x7f && unicode.IsSpace(r) || 0x1c <= r && r <= 0x1f {
 		return ' '
 	}
 	return r

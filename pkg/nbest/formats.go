@@ -49,6 +49,9 @@ type ReadOptions struct {
 	// Format is one of Formats. If it is empty, each file's first line tells a ||| list, records or plain text.
 	Format string
 
+	// Warn, if set, hears of what is read but may not be what was meant.
+	Warn func(error)
+
 	// MaxListSize refuses a list of more hypotheses. It is 200,000 if left at 0.
 	MaxListSize int
 

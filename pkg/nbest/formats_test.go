@@ -60,8 +60,8 @@ var soundFiles = []struct{ format, contents, want string }{
 	{"fairseq", "log H-3\t1\tx\nS-10\ts\nT-10\tref\nH-10\t-1\ta b\nA-10\t0-0\nH-2\t-2\nW-2\t0.1\n" +
 		"E-2_0\tx\nH-10\t0\tc\nP-10\t-1 -2\nGenerate test with beam=5",
 		`{"id":2,"text":"","score":-1.3863}
-{"id":10,"text":"a b","score":-0.6931,"extra":["0-0"],"source":"s"}
-{"id":10,"text":"c","features":{"LogProb":-2.0794},"score":0,"source":"s"}`},
+{"id":10,"text":"a b","score":-0.6931,"extra":["0-0"],"source":"s","references":["ref"]}
+{"id":10,"text":"c","features":{"LogProb":-2.0794},"score":0,"source":"s","references":["ref"]}`},
 	{"fairseq", "H-0\t0\tsubwords\nP-0\t0.0000 0.0000 0.0000 -1.0000",
 		`{"id":0,"text":"subwords","features":{"LogProb":-0.6931},"score":0}`},
 	{"fairseq", "| loading model(s) from a.pt\nH-0\t-1\ta\nP-0\t-1 -1",
@@ -79,6 +79,25 @@ var soundFiles = []struct{ format, contents, want string }{
 {"score": -Infinity, "sentence_id": 2, "translation": ""}`,
 		`{"id":0,"text":"\" -Infinity \\","score":-0.4,"source":"Infinity"}
 {"id":1,"text":"","score":0}`},
+	{"nemo", "a ||| b\t-1.5\n\ttensor(-2.)\n", `{"id":0,"text":"a ||| b","score":-1.5}
+{"id":0,"text":"","score":-2}`},
+	{"nemo", "a\nb\n", `{"id":0,"text":"a","features":{"Rank":1}}
+{"id":0,"text":"b","features":{"Rank":2}}`},
+	{"json", `[{"hypotheses":[" a }\\","\"{"],"scores":[-1.50,"-2"],"references":"r","source":"s","id":"u"}]`,
+		`{"id":"u","text":"a }\\","score":-1.50,"source":"s","references":["r"]}
+{"id":"u","text":"\"{","score":-2,"source":"s","references":["r"]}`},
+	{"json", "\ufeff[\r\n {\r\n \"hypotheses\": [[\"a\", \"b\"]]\r\n }\r\n]\r\n\ufeff[{\"hypotheses\":\"c\"}]",
+		`{"id":0,"text":"a","features":{"Rank":1}}
+{"id":0,"text":"b","features":{"Rank":2}}
+{"id":1,"text":"c","features":{"Rank":1}}`},
+	{"json", `{"id":0,"hypotheses":[],"scores":[],"references":["r",""]}
+{"id":5,"hypotheses":["<|0.00|> a<|endoftext|>"],"scores":[-1],"references":[]}`,
+		`{"id":0,"text":"","score":0,"references":["r",""]}
+{"id":5,"text":"a","score":-1,"decoder_text":"<|0.00|> a<|endoftext|>"}`},
+	{"json", `{"id":1,"hypotheses":["a"]}`, `{"id":"1","text":"a","features":{"Rank":1}}`},
+	{"systems", " a \n\nb\n\n", `{"id":0,"text":" a ","features":{"utt":1,"Rank":1},"system":"utt"}
+{"id":1,"text":"","features":{"utt":1,"Rank":1},"system":"utt"}
+{"id":2,"text":"b","features":{"utt":1,"Rank":1},"system":"utt"}`},
 	{"fairseq-0.9", "H-0\t-1\ta", `{"id":0,"text":"a","score":-1}`},
 	{"transcripts", "7 a b\n\n8\n", `{"id":"7","text":"a b"}
 {"id":"8","text":""}`},
@@ -127,7 +146,7 @@ func TestSoundFiles(t *testing.T) {
 func TestEmptyFiles(t *testing.T) {
 	for _, format := range Formats() {
 		got, err := read(t.TempDir(), format, "")
-		if got != "" || err != nil {
+		if got != "" || (err != nil) != (format == "espnet") { // which wants a folder
 			t.Errorf("%s gave %q, %v", format, got, err)
 		}
 	}
@@ -169,6 +188,29 @@ var doubtfulFiles = []struct{ format, contents, want string }{
 	{"ctranslate2", "a\t-1\n", "is --from right?"},
 	{"opennmt", "-1 ||| a\n", "is --from right?"},
 	{"opennmt", "a\tnan\n", `utt:1: the score "nan"`},
+	{"nemo", "a\t-1\nb\n", "utt:2: some lines have a score"},
+	{"nemo", "a\ttensor([-1, -2])\n", `utt:1: the score "tensor([-1, -2])" is not a number`},
+	{"nemo", `{"text": "a"}`, "is --from right?"},
+	{"json", "[\n" + `{"hypotheses":["a","b"],"scores":[-1,NaN]}]`, `utt:2: item 1: the score "NaN" is not a finite`},
+	{"json", `{"hypotheses":["a"],"scores":[-Infinity]}`, "not a finite number"},
+	{"json", `{"hypotheses":["a"],"scores":[null]}`, `the score "null" is not a number`},
+	{"json", `{"hypotheses":["a","b"],"scores":[0]}`, "2 hypotheses but 1 scores"},
+	{"json", `{"hypotheses":["a","b"],"scores":[[0,1],[]]}`, "an array holds arrays"},
+	{"json", `{"hypotheses":["a"]} {"hypotheses":["a"],"scores":[0]}`, `item 2: it has "scores", and the first`},
+	{"json", `{"hypotheses":["a"],"scores":[0]} {"hypotheses":["a"]}`, `item 2: there is no "scores"`},
+	{"json", `{"hypotheses":["a"],"references":"r"} {"hypotheses":["a"]}`, `item 2: there is no "references"`},
+	{"json", `{"input":["a"],"output":"a"}`, `only ["input" "output"]; name the key with --hypotheses-key`},
+	{"json", `{"hypotheses":[{"text":"a"}]}`, `with ["text"]; name one of those, as in --hypotheses-key hypotheses.KEY`},
+	{"json", `{"hypotheses":["a",7]}`, "expected a string, but found 7"},
+	{"json", `{"hypotheses":["a"],"source":["s","t"]}`, `"source" holds 2 values`},
+	{"json", `{"hypotheses":["a","a","a","a","a"]}`, "the list has more than 4"},
+	{"json", strings.Repeat(`{"id":"u","hypotheses":["a"]}`+"\n", 2), `utt:2: item 2: the id "u" is that of an earlier`},
+	{"json", "[{\n\"hypotheses\":[\"a\"],\n\"b\" 1}]", "utt:3: item 1: the JSON is malformed"},
+	{"json", `[{"hypotheses":["a"]},`, "utt:1: the JSON ends in the middle"},
+	{"json", `{"hypotheses":["a`, "utt:1: the JSON ends in the middle"},
+	{"json", `[["a"]]`, "expected a JSON object for each sentence"},
+	{"json", "{\"hypotheses\":[\"\xe9\"]}", "utt:1: the text is not UTF-8"},
+	{"systems", `{"id":0,"text":"a"}`, "utt:1: this is a list of hypotheses"},
 	{"kaldi", "utt a\n", `utt:1: the key "utt" does not end in a hyphen and a rank`},
 	{"kaldi", "1-2-0001 a\n", "--from transcripts"},
 	{"kaldi", "call-1712345678 a\n", "--from transcripts"},

@@ -41,6 +41,9 @@ func newReader(options ReadOptions, inputs []input) (*Reader, error) {
 		return nil, err
 	}
 	options.MaxListSize = cmp.Or(options.MaxListSize, form.DefaultMaxListSize)
+	if options.Warn == nil {
+		options.Warn = func(error) {}
+	}
 	f, found := formats[options.Format]
 	if !found {
 		f = format{read: readRecordLines}

@@ -114,6 +114,7 @@ func (j *Job) chooseFormat() error {
 	}
 	j.read.Format = j.loop.From
 	j.read.Keys.IgnoreIDs = j.cmd.Flags.Changed("id-key") && j.read.Keys.ID == ""
+	j.read.Warn = func(err error) { j.cmd.Warnf("%v", err) }
 	j.read.MaxListSize = j.loop.MaxListSize
 	if j.cmd.Flags.Changed("acoustic-scale") {
 		j.read.AcousticScale = &j.acousticScale

@@ -3,6 +3,8 @@
 package prepare
 
 import (
+	"slices"
+
 	"github.com/shortlist-mt/shortlist/internal/app/cli"
 	"github.com/shortlist-mt/shortlist/internal/app/filter"
 	"github.com/shortlist-mt/shortlist/pkg/nbest"
@@ -37,7 +39,9 @@ func (j *Job) Run() error {
 	if err := j.checkFlags(); err != nil {
 		return err
 	}
-	j.cmd.MayReplace(j.cmd.Inputs()...)
+	if !slices.Contains([]string{"espnet", "json", "systems"}, j.read.Format) { // whose files the records cannot restore
+		j.cmd.MayReplace(j.cmd.Inputs()...)
+	}
 	lists := j.input()
 	if j.decoderWeights != "" {
 		lists = withUnprinted(lists, j.decoderWeights)

@@ -157,12 +157,16 @@ func benchTraining(s *session) {
 		contender{name: "sampled softmax", command: sampled},
 		contender{name: "PyTorch", command: trainTorch + "trained.pt --epochs 5 > torch.log", needs: "type torch-nnlm"})
 	once.compare("one epoch", contender{name: "full softmax", command: full})
-	logs := exec.Command("grep", "epoch", "full.log", "sampled.log")
+	printEpochs("full.log", "sampled.log")
 	if len(timings) > 1 {
-		logs.Args = append(logs.Args, "torch.log")
+		printEpochs("torch.log")
 	}
-	logs.Stdout = os.Stdout
-	if err := logs.Run(); err != nil {
+}
+
+func printEpochs(logs ...string) {
+	grep := exec.Command("grep", append([]string{"-H", "epoch"}, logs...)...)
+	grep.Stdout = os.Stdout
+	if err := grep.Run(); err != nil {
 		log.Fatal(err)
 	}
 }

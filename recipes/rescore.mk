@@ -50,6 +50,7 @@ include $(recipe.home)/lm.mk
 
 $(if $(call rescore.drop,$(SYSTEMS)),$(if $(DECODER_WEIGHTS),,\
 	$(error DECODER_WEIGHTS is not set; a system with nolm needs it, because the decoder's total holds its language model)))
+$(if $(filter joint%,$(lm.wanted)),$(call recipe.require,$(recipe.name),DEV_SOURCE TEST_SOURCE))
 $(call recipe.counts,SHARDS)
 
 rescore.dev := $(RESCORE_DIR)/dev
@@ -161,9 +162,9 @@ $(RESCORE_DIR)/best.txt: $(RESCORE_DIR)/chosen $(patsubst %,$(rescore.test)/%.be
 	$(call recipe.save,nbest-write --to text $(rescore.write-flags) $(rescore.test)/$(rescore.chosen).best $(rescore.finish))
 
 rescore.chosen-weights = $$([ $(rescore.chosen) = decoder ] || echo $(rescore.dev)/$(rescore.chosen).weights)
-rescore.shown := $(filter $(rescore.test)/%,$(rescore.metrics)) $(rescore.test)/oracle.json $(if $(lm.models),$(LM_DIR)/perplexity.json)
+rescore.shown := $(filter $(rescore.test)/%,$(rescore.metrics)) $(rescore.test)/oracle.json $(if $(lm.measured),$(LM_DIR)/perplexity.json)
 $(RESCORE_DIR)/report.html: $(RESCORE_DIR)/chosen $(rescore.shown) $(call rescore.stamp,report,$(TITLE) $(lm.models))
 	@$(recipe.begin)
 	nbest-report -o $@ --title $(call recipe.quote,$(strip $(TITLE))) --metric $(call recipe.quote,$(rescore.first-metric)) $(METRIC_FLAGS) $(rescore.test-refs) \
 		--baseline $(rescore.test)/$(rescore.baseline).best --system $(rescore.test)/$(rescore.chosen).best \
-		$(rescore.shown) $(rescore.chosen-weights) $(foreach log,$(lm.all-networks:.model=.log),$(if $(realpath $(log)),$(log)))
+		$(rescore.shown) $(rescore.chosen-weights) $(foreach log,$(patsubst %.model,%.log,$(lm.all-networks) $(lm.joint-files)),$(if $(realpath $(log)),$(log)))

@@ -14,6 +14,9 @@ import (
 
 // A Scorer holds the flags that every scoring program has.
 type Scorer struct {
+	BatchLists  int  // see [filter.Loop]
+	NeedsSource bool // the model reads each record's source too
+
 	cmd          *cli.Command
 	loop         *filter.Loop
 	name, field  string
@@ -59,12 +62,15 @@ func (s *Scorer) Run(model lm.Model) error {
 		return cli.Usagef("--field must be text or source, not %q", s.field)
 	case s.field == "source" && lm.IsJoint(model):
 		return cli.Usagef("a joint model scores the text given its source, so it takes no --field source")
+	case s.field == "source" && s.NeedsSource:
+		return cli.Usagef("the model is shown the source before the text, so it takes no --field source")
 	case s.name == "" || s.name == s.unknownCount:
 		return cli.Usagef("--name must not be empty, or the same as --count-unknown")
 	case s.perplexity && !model.Normalized():
 		return cli.Usagef("--perplexity needs probabilities, and these scores are not normalised; " +
 			"use --normalizer exact")
 	}
+	s.loop.BatchLists = s.BatchLists
 	s.loop.WritesRecords = !s.perplexity
 	if err := s.loop.Run(s.newStage); err != nil {
 		return err
@@ -124,7 +130,7 @@ func (s *Scorer) appendSentences(sentences []lm.Sentence, b *filter.Batch) ([]lm
 	joint := lm.IsJoint(s.model)
 	for i := range b.Records {
 		r := &b.Records[i]
-		if (joint || s.field == "source") && !r.HasSource {
+		if (joint || s.NeedsSource || s.field == "source") && !r.HasSource {
 			return nil, b.Errorf(i, "the record has no source; add it with nbest-read --source")
 		}
 		if joint && !r.Links.Present {

@@ -97,7 +97,7 @@ func (b *Blocks) Product(c, a Matrix, bias []float32) {
 			}
 			left.edge.Resize(tile.rows, width)
 			b.multiply(left.edge.ColRange(0, strip.Cols), left, row, col, bias)
-			strip.copyFrom(left.edge)
+			strip.CopyFrom(left.edge)
 		}
 	}
 }
@@ -115,7 +115,7 @@ func (b *Blocks) LogSumExp(out []float32, a Matrix, bias []float32) {
 
 // multiply sets a strip that is one tile high, and has room for whole tiles.
 func (b *Blocks) multiply(strip Matrix, left *rounded, row, col int, bias []float32) {
-	strip.copyFrom(repeated(bias[col:col+strip.Cols], strip.Rows))
+	strip.CopyFrom(repeated(bias[col:col+strip.Cols], strip.Rows))
 	width := active.tileInt8.cols
 	active.productBlocks(strip.Data, strip.Stride, left.blocks[row*b.depth*blockBytes:], b.from(col),
 		b.depth, (strip.Cols+width-1)/width)

@@ -93,7 +93,7 @@ func BenchmarkTransformerLayer(b *testing.B) {
 		a.Resize(rows, size[0])
 		c.Resize(rows, size[1])
 		weights, _ := randomMatrix(random, size[1], size[0])
-		a.copyFrom(weights)
+		a.CopyFrom(weights)
 		bias := make([]float32, size[1])
 		packed, blocks := PackTransposed(weights), plainBlocks(weights)
 		run := func(name string, product func()) {

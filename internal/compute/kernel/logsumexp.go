@@ -13,7 +13,7 @@ func LogSumExp(out []float32, a Matrix, b *Packed, bias []float32) {
 	defer summerPool.Put(s)
 	// Whole tiles of rows, so that the last need not be padded for every block.
 	s.floats.Resize(roundUp(a.Rows, active.tile.rows), b.Rows)
-	s.floats.RowRange(0, a.Rows).copyFrom(a)
+	s.floats.RowRange(0, a.Rows).CopyFrom(a)
 	left := operand{s.floats.Rows, b.Rows, s.floats.Stride, 1, s.floats.Data}
 	s.sum(out[:a.Rows], b.Cols, active.tile, 4*b.Rows, func(strip Matrix, row, col int) {
 		start := repeated(bias[col:col+strip.Cols], strip.Rows)

@@ -34,9 +34,23 @@ func (m Matrix) block(row, col, rows, cols int) Matrix {
 	return Matrix{rows, cols, m.Stride, m.Data[row*m.Stride+col:][:(rows-1)*m.Stride+cols]}
 }
 
-func (m Matrix) copyFrom(src Matrix) {
+// CopyFrom fills m with the first rows of src.
+func (m Matrix) CopyFrom(src Matrix) {
 	for i := range m.Rows {
 		copy(m.Row(i), src.Row(i))
+	}
+}
+
+// SetTransposed sets m = srcᵀ.
+func (m Matrix) SetTransposed(src Matrix) {
+	whole := src.Rows &^ 3
+	for i := 0; i < whole; i += 4 {
+		interleave(m.Data[i:], m.Stride, src.Row(i), src.Row(i+1), src.Row(i+2), src.Row(i+3))
+	}
+	for i := whole; i < src.Rows; i++ {
+		for j, v := range src.Row(i) {
+			m.Row(j)[i] = v
+		}
 	}
 }
 

@@ -89,9 +89,9 @@ func (e *edges) multiply(c, start Matrix, a operand, b *Packed, k, col int) {
 	if rest > 0 {
 		e.c.Resize(tile.rows, roundUp(rest, tile.cols))
 		inside := e.c.block(0, 0, c.Rows, rest)
-		inside.copyFrom(start.ColRange(whole, c.Cols))
+		inside.CopyFrom(start.ColRange(whole, c.Cols))
 		run(e.c, e.c, col+whole)
-		c.ColRange(whole, c.Cols).copyFrom(inside)
+		c.ColRange(whole, c.Cols).CopyFrom(inside)
 	}
 }
 

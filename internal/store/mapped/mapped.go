@@ -3,6 +3,7 @@
 package mapped
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"os"
@@ -70,6 +71,14 @@ func (f *File) load() (err error) {
 		f.Data, err = io.ReadAll(f.file)
 	}
 	return err
+}
+
+// ReadAt copies a part of the file. Unlike a read of Data, that adds nothing to the memory of the process.
+func (f *File) ReadAt(p []byte, offset int64) (int, error) {
+	if f.mapping == nil {
+		return bytes.NewReader(f.Data).ReadAt(p, offset)
+	}
+	return f.file.ReadAt(p, offset)
 }
 
 // Close unmaps the file. Data, and every view of it, must not be used afterwards.

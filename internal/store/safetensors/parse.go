@@ -78,9 +78,9 @@ func (t *tensor) locate(file []byte, bodyStart int) error {
 	for _, n := range t.Shape {
 		length *= float64(n)
 	}
-	if length != float64(to-from) || (bodyStart+from)%size != 0 {
+	if length != float64(to-from) {
 		return fmt.Errorf("its shape %v does not fit its bytes", t.Shape)
 	}
-	t.data = body[from:to]
+	t.data, t.start = body[from:to], bodyStart+from
 	return nil
 }

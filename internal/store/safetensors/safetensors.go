@@ -23,7 +23,7 @@ const (
 	maxHeader   = 16 << 20
 )
 
-var elementSizes = map[string]int{"U8": 1, "I32": 4, "F32": 4, "I64": 8, "F64": 8}
+var elementSizes = map[string]int{"U8": 1, "F16": 2, "BF16": 2, "I32": 4, "F32": 4, "I64": 8, "F64": 8}
 
 // A File is a set of named tensors, with some strings about them.
 type File struct {
@@ -36,6 +36,7 @@ type tensor struct {
 	Shape   []int  `json:"shape"`
 	Offsets [2]int `json:"data_offsets"`
 	data    []byte
+	start   int // of data in a parsed file
 }
 
 // An Element is a type that a tensor can hold.
@@ -78,6 +79,9 @@ func Get[T Element](f *File, name string, dimensions int) (values []T, shape []i
 	t := f.tensors[name]
 	if t.Type != typeName[T]() || len(t.Shape) != dimensions {
 		return nil, nil, fmt.Errorf("it has no %d-dimensional %s tensor %q", dimensions, typeName[T](), name)
+	}
+	if t.start%elementSizes[t.Type] != 0 {
+		return nil, nil, fmt.Errorf("%q is not aligned", name)
 	}
 	return mapped.View[T](t.data), t.Shape, nil
 }

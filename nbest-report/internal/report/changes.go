@@ -138,9 +138,11 @@ func readSources(set *testset.Set, path string, sentences int) ([]string, error)
 	if path == "" {
 		return make([]string, sentences), nil
 	}
-	if _, numbered := set.ID(0).Line(); !numbered {
-		return nil, fmt.Errorf("%s: the ids are keys, so they do not say which line is whose; "+
-			"add the sources to the records with nbest-read --source", path)
+	for i := range sentences {
+		if line, _ := set.ID(i).Line(); line != i {
+			return nil, fmt.Errorf("%s: the ids are keys, or do not count from 0, so it is not clear which line is "+
+				"whose; add the sources to the records with nbest-read --source", path)
+		}
 	}
 	lines, err := textio.ReadSentences(path)
 	if err != nil {

@@ -7,7 +7,7 @@ package lm
 type Model interface {
 	// Score replaces the contents of out with the scores of the sentences.
 	// A sentence's scores do not depend on the others, but similar neighbours
-	// make the call faster.
+	// make the call faster. It must keep none of their text, whose memory is used again.
 	Score(sentences []Sentence, out *Scores) error
 
 	// Normalized reports whether the scores are true log probabilities.

@@ -3,6 +3,7 @@ package lm
 import (
 	"slices"
 	"sync"
+	"unsafe"
 
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
 )
@@ -49,14 +50,14 @@ type private struct {
 
 var privates = sync.Pool{New: func() any { return new(private) }}
 
-// copyTexts makes one string for the whole batch, since an allocation costs as much as preparing a sentence.
+// copyTexts uses the memory of the batch before, since collecting it would cost a third as much as preparing.
 func (p *private) copyTexts(r *Reader, sentences []Sentence) {
 	p.text, p.ends = p.text[:0], p.ends[:0]
 	for i := range sentences {
 		p.text = r.appendText(p.text, sentences[i].Text)
 		p.ends = append(p.ends, len(p.text))
 	}
-	text, start := string(p.text), 0
+	text, start := unsafe.String(unsafe.SliceData(p.text), len(p.text)), 0
 	for _, end := range p.ends {
 		p.sentences = append(p.sentences, Sentence{Text: text[start:end]})
 		start = end

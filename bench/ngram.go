@@ -4,20 +4,25 @@ package main
 
 func init() {
 	suites["ngram"] = benchNgram
+	suites["raw"] = benchRawText
 	suites["ngram-large"], longSuites["ngram-large"] = benchLargeNgram, true
 }
 
-func benchNgram(s *session) {
+func prepareTED(s *session) {
 	s.prepare("ted.txt", `gunzip -c "$DATA/ted-zh-en/lm.train.gz" > ted.txt`)
+	s.prepare("deep-text.txt", `gunzip -c "$DATA/ted-zh-en/deep.nbest.gz" |
+		awk -F ' [|][|][|] ' '{ print $2 }' > deep-text.txt`)
+	s.prepare("ted-kn4.model", `ngram-train -o ted-kn4.model ted.txt`)
+}
+
+func benchNgram(s *session) {
+	prepareTED(s)
 	s.compare("a 4-gram model of ted-zh-en",
 		contender{name: "ngram-train", command: `ngram-train --threads $THREADS ted.txt`},
 		contender{name: "ngram-train, binary", command: `ngram-train --threads $THREADS --to binary ted.txt`},
 		contender{name: "lmplz", command: `lmplz -o 4 -S 500M -T . < ted.txt`, needs: "type lmplz"})
 
-	s.prepare("deep-text.txt", `gunzip -c "$DATA/ted-zh-en/deep.nbest.gz" |
-		awk -F ' [|][|][|] ' '{ print $2 }' > deep-text.txt`)
 	s.prepare("ted-kn4.arpa", `ngram-train -o ted-kn4.arpa ted.txt`)
-	s.prepare("ted-kn4.model", `ngram-train -o ted-kn4.model ted.txt`)
 	s.prepare("ted-kn4.kenlm", `if type build_binary; then build_binary ted-kn4.arpa ted-kn4.kenlm; fi`)
 	const (
 		score    = `ngram-score --model ted-kn4.model deep-text.txt `
@@ -34,6 +39,24 @@ func benchNgram(s *session) {
 	s.compare("a score for each line, from ARPA",
 		contender{name: "ngram-score", command: fromARPA + `--threads $THREADS`},
 		contender{name: "query", command: `query -v sentence ted-kn4.arpa < deep-text.txt`, needs: hasQuery})
+}
+
+// benchRawText uses the quickest scorer, where preparing the text weighs most.
+func benchRawText(s *session) {
+	prepareTED(s)
+	s.prepare("deep-raw.txt", `tokenize --undo deep-text.txt |
+		LC_ALL=C awk '{ print toupper(substr($0, 1, 1)) substr($0, 2) }' > deep-raw.txt`)
+	for _, rules := range []string{"moses", "spoken"} {
+		flags := " --lowercase --tokenize " + rules
+		text, model, plainModel := "deep-"+rules+".txt", "ted-"+rules+".model", "ted-"+rules+"-plain.model"
+		s.prepare(text, "tokenize deep-raw.txt -o "+text+flags)
+		s.prepare(model, "ngram-train ted.txt -o "+model+flags)
+		s.prepare(plainModel, "tokenize ted.txt"+flags+" | ngram-train -o "+plainModel)
+		const score = "ngram-score --threads $THREADS --model "
+		s.compare("the deep list's text under a 4-gram model, with"+flags,
+			contender{name: "prepared beforehand", command: score + plainModel + " " + text},
+			contender{name: "raw", command: score + model + " deep-raw.txt"})
+	}
 }
 
 func benchLargeNgram(s *session) {

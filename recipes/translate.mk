@@ -1,7 +1,7 @@
 # Translation from parallel text to report: align, train, tune the decoder, and hand its
 # lists to rescore.mk. Set the variables, then include this file; docs/translate.md describes them.
 #
-#   TRAIN_SOURCE TRAIN_TARGET   tokenised parallel text
+#   TRAIN_SOURCE TRAIN_TARGET   parallel text: tokenised, or raw if SOURCE_LANGUAGE and TARGET_LANGUAGE are set
 #   DEV_SOURCE DEV_REF          sentences to translate, and one or more files of references
 #   TEST_SOURCE TEST_REF
 #
@@ -37,8 +37,11 @@ translate.searches := $(addprefix $(TRANSLATE_DIR)/,$(sort dec $(LISTS)))
 CORPUS ?= $(TRAIN_TARGET)
 VALID ?= $(firstword $(DEV_REF))
 SYSTEMS ?= $(if $(filter dec,$(LISTS)),retuned,kn$(DECODER_ORDER)) nn4
-TITLE ?= Translating $(notdir $(TEST_SOURCE))
+TITLE ?= Translating $(notdir $(or $(raw.TEST_SOURCE),$(TEST_SOURCE)))
 LM_DIR ?= $(TRANSLATE_DIR)/lm
+ifneq ($(strip $(SOURCE_LANGUAGE) $(TARGET_LANGUAGE)),)
+include $(recipe.home)/raw.mk
+endif
 override MODELS += kn$(DECODER_ORDER)
 override RESCORE_DIR := $(TRANSLATE_DIR)
 override DEV_LIST := $(TRANSLATE_DIR)/$(LISTS)/dev.jsonl
@@ -96,7 +99,7 @@ $(translate.runs:=.jsonl): %.jsonl: $$(call rescore.shard-names,$$*)
 
 $(TRANSLATE_DIR)/dec.txt: $(TRANSLATE_DIR)/dec/decoder.weights $(TEST_SOURCE) $(call rescore.stamp,dec,$(TEST_SOURCE) $(WRITE_FLAGS))
 	$(call recipe.save,$(call recipe.job,$(call translate.decoder,$<) --weights $< --from text $(call recipe.literal,$(TEST_SOURCE)) | \
-		nbest-write --to text $(WRITE_FLAGS)))
+		nbest-write --to text $(WRITE_FLAGS) $(rescore.finish)))
 
 # Tuning: decode, merge and tune, until the lists stop growing.
 translate.tune = $(strip tune --quiet --any-gain $(METRIC_FLAGS) $(DECODER_TUNE_FLAGS) $(call recipe.flag,--ref,$(DEV_REF)))

@@ -40,7 +40,7 @@ func (r *Reader) Reading() Reading { return r.reading }
 // Line returns a line of training text as the model is to see it. The <s> and
 // </s> around its sentences stay markers, and the sentences stay in their order.
 func (r *Reader) Line(line string) string {
-	if r.reading == (Reading{}) {
+	if r.reading == (Reading{}) || line == corpus.ARPAData || line == corpus.ARPAUnigrams {
 		return line
 	}
 	if !strings.Contains(line, "s>") && !strings.Contains(line, "S>") {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"hash/crc32"
+	"io"
 	"math"
 	"runtime"
 	"slices"
@@ -44,6 +45,34 @@ func TestVersion1StillLoads(t *testing.T) {
 	checkTiny(t, m)
 	if got := arpaOf(t, m); got != string(testdata(t, "tiny.arpa")) {
 		t.Errorf("as ARPA it reads:\n%s", got)
+	}
+}
+
+// tiny-v2.model is tiny.arpa with the reading below.
+func TestVersion2KeepsItsReading(t *testing.T) {
+	data := testdata(t, "tiny-v2.model")
+	m, err := Load(data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if m.Reading() != (lm.Reading{Tokenize: "spoken", Reverse: true}) {
+		t.Errorf("it reads by %q", m.Reading())
+	}
+	for i, want := range []float64{-0.125, -0.25, -0.0625 - 0.125} { // those of "a b" in checkTiny
+		got := log10(mustScore(t, m, "B, A!").Words[i])
+		if !approx.Equal(got, want, 1e-6) {
+			t.Errorf("word %d: got %v, want %v", i, got, want)
+		}
+	}
+	if !bytes.Equal(binaryOf(t, m), data) {
+		t.Error("it is written in another way now")
+	}
+	if err := m.WriteARPA(io.Discard); err == nil {
+		t.Error("it was written as ARPA, which forgets the reading")
+	}
+	_, err = Load(withChecksum(bytes.Replace(data, []byte("spoken"), []byte("signed"), 1)))
+	if err == nil || !strings.Contains(err.Error(), "use a newer Shortlist") {
+		t.Errorf("an unknown tokeniser gives %v", err)
 	}
 }
 
@@ -186,7 +215,7 @@ func TestARPAInAnotherEncoding(t *testing.T) {
 }
 
 func TestEveryCutIsRefused(t *testing.T) {
-	text, data := bytes.TrimSpace(testdata(t, "tiny.arpa")), testdata(t, "tiny-v1.model")
+	text, data := bytes.TrimSpace(testdata(t, "tiny.arpa")), testdata(t, "tiny-v2.model")
 	for n := range text {
 		if _, err := parseARPA(string(text[:n])); err == nil {
 			t.Errorf("accepted %d bytes of ARPA", n)
@@ -200,7 +229,7 @@ func TestEveryCutIsRefused(t *testing.T) {
 }
 
 func TestEveryFlippedBitIsRefused(t *testing.T) {
-	data := testdata(t, "tiny-v1.model")
+	data := testdata(t, "tiny-v2.model")
 	for bit := range 8 * len(data) {
 		damaged := bytes.Clone(data)
 		damaged[bit/8] ^= 1 << (bit % 8)
@@ -213,8 +242,8 @@ func TestEveryFlippedBitIsRefused(t *testing.T) {
 func TestHeadersCannotAllocate(t *testing.T) {
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	for field := range 6 { // the version, the order, the vocabulary and three counts
-		data := testdata(t, "tiny-v1.model")
+	for field := range 7 { // the version, the order, the vocabulary, three counts and the reading
+		data := testdata(t, "tiny-v2.model")
 		binary.LittleEndian.PutUint32(data[len(trie.Magic)+4*field:], math.MaxUint32)
 		if _, err := Load(withChecksum(data)); err == nil {
 			t.Errorf("accepted a huge field %d", field)
@@ -246,7 +275,9 @@ func exercise(t *testing.T, m *Model) {
 		}
 	}
 	m.Mass(words).Score(lm.Sentences(sentences...), new(lm.Scores)) // it may overflow, and must not panic
-	arpaOf(t, m)
+	if FitsARPA(m.Reading()) == nil {
+		arpaOf(t, m)
+	}
 	again, err := Load(binaryOf(t, m))
 	if err != nil || !slices.Equal(mustScore(t, again, sentences...).Words, scores) {
 		t.Fatalf("the binary copy differs: %v", err)
@@ -276,6 +307,7 @@ func FuzzARPA(f *testing.F) {
 
 func FuzzBinary(f *testing.F) {
 	f.Add(testdata(f, "tiny-v1.model"))
+	f.Add(testdata(f, "tiny-v2.model"))
 	for _, order := range []int{1, 2, 6} {
 		f.Add(binaryOf(f, mustTrain(f, []string{"a b", "a c"}, Options{Order: order})))
 	}

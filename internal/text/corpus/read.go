@@ -11,6 +11,9 @@ import (
 	"github.com/shortlist-mt/shortlist/internal/text/vocab"
 )
 
+// These lines give away a model that was named in place of a text.
+const ARPAData, ARPAUnigrams = `\data\`, `\1-grams:`
+
 // Read encodes running text: "</s> <s>" inside a line parts two sentences, and blank lines at the end are dropped.
 func Read(lines iter.Seq2[string, error], limit Limit) (*Corpus, error) {
 	return ReadLines(textio.TrimEnd(lines), limit)
@@ -31,7 +34,7 @@ func ReadLines(lines iter.Seq2[string, error], limit Limit) (*Corpus, error) {
 	if len(counts) == 0 {
 		return nil, errors.New("the training text is empty")
 	}
-	if counts[`\data\`] > 0 && counts[`\1-grams:`] > 0 {
+	if counts[ARPAData] > 0 && counts[ARPAUnigrams] > 0 {
 		return nil, errors.New("the training text is an ARPA model; to convert one, use ngram-train --convert FILE")
 	}
 	c := &Corpus{Vocab: limit.choose(counts), StrayMarkers: counts[Markers[Start]] + counts[Markers[End]]}

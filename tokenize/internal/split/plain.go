@@ -5,7 +5,6 @@ import (
 
 	"github.com/shortlist-mt/shortlist/internal/app/filter"
 	"github.com/shortlist-mt/shortlist/internal/text/signs"
-	"github.com/shortlist-mt/shortlist/internal/text/tokenizer"
 )
 
 func sampleOf(b *filter.Batch) (sample signs.Sample) {
@@ -35,7 +34,7 @@ func rewriteLines(b *filter.Batch, rewrite func(string) string, keyed bool) {
 }
 
 // checkPlain refuses markup and keys that would pass for words once they were split.
-func checkPlain(b *filter.Batch, t *tokenizer.Tokenizer, keyed bool) error {
+func checkPlain(b *filter.Batch, tokenize func(string) string, keyed bool) error {
 	const orElse = "or split everything with --from text"
 	sample := sampleOf(b)
 	sign := sample.NotSentences()
@@ -48,7 +47,7 @@ func checkPlain(b *filter.Batch, t *tokenizer.Tokenizer, keyed bool) error {
 	}
 	for _, line := range sample {
 		key, _ := place.Cut(line)
-		if place == signs.Trailing || t.Tokenize(key) != key {
+		if place == signs.Trailing || tokenize(key) != key {
 			return fmt.Errorf("%s: the lines have utterance keys, such as %.40q; keep them whole with --keys, %s",
 				b.File, key, orElse)
 		}

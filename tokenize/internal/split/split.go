@@ -17,6 +17,7 @@ type Job struct {
 	cmd                      *cli.Command
 	loop                     *filter.Loop
 	options                  tokenizer.Options
+	rules                    string
 	language, sourceLanguage string
 	abbreviations            string
 	keyed, undo              bool
@@ -27,6 +28,7 @@ type Job struct {
 func New(cmd *cli.Command) *Job {
 	j := &Job{cmd: cmd}
 	flags := cmd.Flags
+	flags.StringVar(&j.rules, "tokenize", "moses", "split words as `"+tokenizer.Choices+"`")
 	flags.StringVarP(&j.language, "language", "l", "en",
 		"the `CODE` of the text's language; with abbreviations: "+knownLanguages())
 	flags.StringVar(&j.sourceLanguage, "source-language", "en", "the `CODE` of the language of records' sources")
@@ -52,6 +54,9 @@ func (j *Job) Run() error {
 	if j.caseModel != "" {
 		return cli.Usagef("--recase needs --undo")
 	}
+	if err := j.cmd.OnlyWith("tokenize", []string{"moses"}, "quest", "abbreviations"); err != nil {
+		return err
+	}
 	if j.abbreviations != "" {
 		lines, err := textio.ReadLines(j.abbreviations)
 		if err != nil {
@@ -59,17 +64,16 @@ func (j *Job) Run() error {
 		}
 		j.options.Abbreviations = lines
 	}
-	text := j.tokenizerFor(j.language)
-	source := text
-	if j.sourceLanguage != j.language {
-		source = j.tokenizerFor(j.sourceLanguage)
+	text, source, err := j.tokenizers()
+	if err != nil {
+		return err
 	}
 	work := func(b *filter.Batch) error {
 		if !b.PlainText {
-			rewriteRecords(b, func(r *record.Record) string { return text.Tokenize(r.Text) }, source.Tokenize)
+			rewriteRecords(b, func(r *record.Record) string { return text(r.Text) }, source)
 			return nil
 		}
-		rewriteLines(b, text.Tokenize, j.keyed)
+		rewriteLines(b, text, j.keyed)
 		if b.Line(0) == 1 && j.loop.From == "" {
 			return checkPlain(b, text, j.keyed)
 		}
@@ -79,7 +83,24 @@ func (j *Job) Run() error {
 	return j.loop.Run(func() filter.Stage { return filter.Stage{Work: work} })
 }
 
-func (j *Job) tokenizerFor(code string) *tokenizer.Tokenizer {
+// tokenizers returns those of the text and of the source.
+func (j *Job) tokenizers() (text, source func(string) string, err error) {
+	if j.rules == "moses" {
+		text = j.mosesFor(j.language).Tokenize
+		if j.sourceLanguage == j.language {
+			return text, text, nil
+		}
+		return text, j.mosesFor(j.sourceLanguage).Tokenize, nil
+	}
+	preparer, err := tokenizer.NewPreparer(j.rules, "", j.options.Lowercase)
+	if err != nil {
+		return nil, nil, cli.Usagef("%w", err)
+	}
+	text = func(text string) string { return strings.Join(textio.AppendWords(nil, preparer.Prepare(text)), " ") }
+	return text, text, nil
+}
+
+func (j *Job) mosesFor(code string) *tokenizer.Tokenizer {
 	options := j.options
 	options.Language = tokenizer.Language(code)
 	if !slices.Contains(tokenizer.Known(), options.Language) && j.abbreviations == "" {

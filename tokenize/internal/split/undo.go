@@ -14,8 +14,8 @@ import (
 
 // join is the work of --undo.
 func (j *Job) join() error {
-	if slices.ContainsFunc([]string{"lowercase", "quest", "abbreviations"}, j.cmd.Flags.Changed) {
-		return cli.Usagef("--undo joins words, so it takes none of --lowercase, --quest and --abbreviations")
+	if slices.ContainsFunc([]string{"tokenize", "lowercase", "quest", "abbreviations"}, j.cmd.Flags.Changed) {
+		return cli.Usagef("--undo joins words, so it takes none of the flags for splitting them, nor --lowercase")
 	}
 	restore, err := j.recaser()
 	if err != nil {
@@ -32,6 +32,7 @@ func (j *Job) join() error {
 		}
 		return nil
 	}
+	j.loop.WritesRecords = true
 	return j.loop.Run(func() filter.Stage { return filter.Stage{Work: work} })
 }
 

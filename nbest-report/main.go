@@ -2,6 +2,8 @@
 package main
 
 import (
+	"cmp"
+
 	"github.com/shortlist-mt/shortlist/internal/app/cli"
 	"github.com/shortlist-mt/shortlist/internal/app/testset"
 	"github.com/shortlist-mt/shortlist/nbest-report/internal/report"
@@ -14,7 +16,7 @@ var help = cli.Help{
 of bleu, tune, nnlm-train --log, a scorer's --perplexity, lm-mix --compare, or qe-score
 --labels. Its label is its name without the folder and extension, unless one is given.`,
 	Example: `nbest-report -o report.html first-best.json rescored.json oracle.json weights nnlm.log
-nbest-report --ref test.ref --baseline first-best.txt --system best.txt > changes.html
+nbest-report --ref test.ref --baseline test.nbest.gz --system best.txt > report.html
 qe-score --labels test.effort --per-sentence test.jsonl | nbest-report > qe.html`,
 }
 
@@ -24,11 +26,13 @@ func main() {
 	var pair report.Pair
 	cmd.Flags.StringVar(&page.Title, "title", "Shortlist report", "head the page with `TEXT`")
 	cmd.Flags.StringVar(&pair.System, "system", "",
-		"show the sentences that changed most in the hypotheses of `[LABEL=]FILE`")
-	cmd.Flags.StringVar(&pair.Baseline, "baseline", "", "compare --system with the hypotheses of `[LABEL=]FILE`")
+		"say whether the hypotheses of `[LABEL=]FILE` helped, and where they changed most")
+	cmd.Flags.StringVar(&pair.Baseline, "baseline", "",
+		"compare --system with `[LABEL=]FILE`; the decoder's lists give the first-best and the oracle")
 	cmd.Flags.StringVar(&pair.Source, "source", "",
 		"show the source sentences in `FILE` (default: those of the records)")
-	metric := cmd.Flags.String("metric", "bleu", "measure the change in a sentence by `METRIC`")
+	metric := cmd.Flags.String("metric", "",
+		"compare the two by `METRIC` (default: the results' first; else wer if the ids are keys, or bleu)")
 	cmd.Flags.IntVar(&pair.Sentences, "sentences", 10, "show `N` of the sentences that gained, and N that lost")
 	cmd.Flags.StringVar(&page.Prediction, "name", "QE", "take qe-score's prediction from the feature `NAME`")
 	set := testset.New(cmd)
@@ -41,12 +45,6 @@ func main() {
 			return cli.Usagef("--sentences must be 1 or more")
 		case pair.System != "":
 			files = cmd.Flags.Args()
-			if err := set.Open(*metric); err != nil {
-				return err
-			}
-			if err := page.Compare(set, pair); err != nil {
-				return err
-			}
 		case pair.Source != "" || cmd.Flags.Changed("ref"):
 			return cli.Usagef("--ref and --source need --system and --baseline")
 		}
@@ -55,6 +53,22 @@ func main() {
 				return err
 			}
 		}
+		if pair.System != "" {
+			if err := compare(&page, set, pair, cmp.Or(*metric, page.FirstMetric())); err != nil {
+				return err
+			}
+		}
 		return page.Write(cmd.Out, cli.Version())
 	})
+}
+
+// compare leaves the metric to the test set if none is named: utterances have keys, and go by WER.
+func compare(page *report.Report, set *testset.Set, pair report.Pair, metric string) error {
+	if metric == "" {
+		metric, set.MetricForKeys = "bleu", "wer"
+	}
+	if err := set.Open(metric); err != nil {
+		return err
+	}
+	return page.Compare(set, pair)
 }

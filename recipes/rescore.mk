@@ -68,7 +68,7 @@ rescore.columns = $(patsubst %,$(RESCORE_DIR)/$(dir $1)%.scores,$(call rescore.f
 rescore.inputs = $(call rescore.lists,$1) $(call rescore.columns,$1)
 rescore.read = nbest-read $(foreach column,$(call rescore.columns,$1),--scores $(column) --name $(basename $(notdir $(column)))) $(call rescore.lists,$1)
 
-rescore: $(addprefix $(RESCORE_DIR)/,results.txt best.txt report.html) lm
+rescore: $(addprefix $(RESCORE_DIR)/,results.txt answer.txt best.txt report.html) lm
 
 # The test set may have no say in a model's epoch or a system's weights.
 $(lm.all-networks): | $(call recipe.check,$(RESCORE_DIR)/stamps/valid,TEST_REF,VALID)
@@ -136,11 +136,15 @@ $(call rescore.both,decoder,.best): %/decoder.best: %/lists.jsonl
 
 rescore.bleu = $(strip bleu $(METRIC_FLAGS) --metrics $(call recipe.quote,$(or $2,$(strip $(METRICS)))) --format json $(call rescore.refs,$1))
 rescore.metrics := $(call rescore.both,decoder $(SYSTEMS),.metrics)
+rescore.gains := $(rescore.test)/systems.json $(rescore.test)/oracle.json
 $(filter $(rescore.dev)/%,$(rescore.metrics)): $(DEV_REF) $(call rescore.stamp,dev-metrics,$(call rescore.bleu,dev/) $(rescore.baseline))
-$(filter $(rescore.test)/%,$(rescore.metrics)) $(rescore.test)/oracle.json: $(TEST_REF) \
+$(filter $(rescore.test)/%,$(rescore.metrics)) $(rescore.gains): $(TEST_REF) \
 	$(call rescore.stamp,test-metrics,$(call rescore.bleu,test/) $(rescore.baseline))
 $(rescore.metrics): $(RESCORE_DIR)/%.metrics: $(RESCORE_DIR)/%.best $(RESCORE_DIR)/$$(dir $$*)$(rescore.baseline).best
 	$(call recipe.save,$(call rescore.bleu,$*) --baseline $(@D)/$(rescore.baseline).best $<)
+
+$(rescore.test)/systems.json: $(patsubst %,$(rescore.test)/%.best,decoder $(SYSTEMS)) $(call rescore.stamp,systems,$(SYSTEMS))
+	$(call recipe.save,$(call rescore.bleu,test/) --per-system --baseline $(filter %.best,$^))
 
 $(rescore.test)/oracle.json: $(rescore.test)/lists.jsonl
 	$(call recipe.save,$(call rescore.bleu,test/,$(rescore.first-metric)) --oracle $<)
@@ -156,15 +160,18 @@ $(RESCORE_DIR)/results.txt: $(RESCORE_DIR)/chosen $(rescore.metrics)
 	@$(call recipe.write,$(call recipe.awk,results,chosen=$(rescore.chosen) baseline=$(rescore.baseline),\
 		$(rescore.metrics) $(SYSTEMS:%=$(rescore.dev)/%.weights))); cat $@
 
+$(RESCORE_DIR)/answer.txt: $(RESCORE_DIR)/chosen $(rescore.gains) | $(RESCORE_DIR)/results.txt
+	@$(call recipe.write,$(call recipe.awk,answer,chosen=$(rescore.chosen),$(rescore.gains))); cat $@
+
 # Utterances keep their keys. An including recipe may add to the pipeline in rescore.finish.
 rescore.write-flags = $(or $(WRITE_FLAGS),$$(grep -qm 1 '^{"id":"' $(rescore.test)/decoder.best && echo --keys))
 $(RESCORE_DIR)/best.txt: $(RESCORE_DIR)/chosen $(patsubst %,$(rescore.test)/%.best,decoder $(SYSTEMS)) $(call rescore.stamp,write,$(WRITE_FLAGS))
 	$(call recipe.save,nbest-write --to text $(rescore.write-flags) $(rescore.test)/$(rescore.chosen).best $(rescore.finish))
 
 rescore.chosen-weights = $$([ $(rescore.chosen) = decoder ] || echo $(rescore.dev)/$(rescore.chosen).weights)
-rescore.shown := $(filter $(rescore.test)/%,$(rescore.metrics)) $(rescore.test)/oracle.json $(if $(lm.measured),$(LM_DIR)/perplexity.json)
+rescore.shown := $(rescore.gains) $(if $(lm.measured),$(LM_DIR)/perplexity.json)
 $(RESCORE_DIR)/report.html: $(RESCORE_DIR)/chosen $(rescore.shown) $(call rescore.stamp,report,$(TITLE) $(lm.models))
 	@$(recipe.begin)
 	nbest-report -o $@ --title $(call recipe.quote,$(strip $(TITLE))) --metric $(call recipe.quote,$(rescore.first-metric)) $(METRIC_FLAGS) $(rescore.test-refs) \
-		--baseline $(rescore.test)/$(rescore.baseline).best --system $(rescore.test)/$(rescore.chosen).best \
+		--baseline $(rescore.test)/decoder.best --system $(rescore.test)/$(rescore.chosen).best \
 		$(rescore.shown) $(rescore.chosen-weights) $(foreach log,$(patsubst %.model,%.log,$(lm.all-networks) $(lm.joint-files)),$(if $(realpath $(log)),$(log)))

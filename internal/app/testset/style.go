@@ -46,7 +46,12 @@ func (r *reading) suitMetrics(hypotheses signs.Sample, references []signs.Sample
 		r.style.raw = r.style.raw || hypotheses.Raw() || reference.Raw()
 		r.style.unlike = r.style.unlike || tokenisedUnlike(hypotheses, reference)
 	}
-	metrics, err := r.newMetrics(r.sentences)
+	if _, numbered := r.ID(0).Line(); !numbered && r.MetricForKeys != "" {
+		r.names = []string{r.MetricForKeys}
+	}
+	earlier := r.Metrics
+	var err error
+	r.Metrics, err = r.newMetrics(r.sentences)
 	if err != nil {
 		return err
 	}
@@ -56,11 +61,10 @@ func (r *reading) suitMetrics(hypotheses signs.Sample, references []signs.Sample
 		}
 	}
 	sameSettings := func(a, b *metric.Metric) bool { return a.Signature() == b.Signature() }
-	if r.settled && !slices.EqualFunc(metrics, r.Metrics, sameSettings) {
+	if r.settled && !slices.EqualFunc(earlier, r.Metrics, sameSettings) {
 		return fmt.Errorf("%s is not tokenised like the text that it is compared with; "+
 			"pass the raw one through tokenize", r.name)
 	}
-	r.Metrics = metrics
 	return nil
 }
 

@@ -24,6 +24,9 @@ type Set struct {
 	// that suit the text, before it passes on any list.
 	Metrics []*metric.Metric
 
+	// MetricForKeys, if set, takes the place of those if the ids turn out to be keys.
+	MetricForKeys string
+
 	// Role is what messages call the references.
 	Role string
 

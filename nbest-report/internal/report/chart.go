@@ -28,6 +28,16 @@ func drawable(values ...float64) error {
 	return nil
 }
 
+// extend adds a point to a line, which must go on to the right.
+func extend(points *[]point, next point, label, what string) error {
+	last := len(*points) - 1
+	if last >= 0 && (*points)[last].X >= next.X {
+		return errRepeated(label, what+" or beyond")
+	}
+	*points = append(*points, next)
+	return nil
+}
+
 // An axis maps values to places on the page.
 type axis struct {
 	Ticks []tick

@@ -21,6 +21,7 @@ var kinds = []struct {
 	{[]string{"id", "text"}, refuse("these records have no label; give hypotheses to --system, " +
 		"and predictions as qe-score --labels --per-sentence writes them")},
 	{[]string{"id", "metric"}, refuse("these are scores of single sentences; run bleu without --per-sentence")},
+	{[]string{"speaker", "metric"}, refuse("these are scores of single speakers; run bleu without --per-speaker")},
 	{[]string{"metric", "score", "depth"}, (*Report).addOracle},
 	{[]string{"metric", "score"}, (*Report).addScore},
 	{[]string{"member", "epoch", "perplexity_known"}, (*Report).addEpoch},

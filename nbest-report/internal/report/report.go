@@ -30,7 +30,7 @@ type Report struct {
 	Estimators   group[estimator]
 
 	systems group[system]
-	oracles group[group[[]point]] // by metric, then by label
+	oracles group[group[oracle]] // by metric, then by label
 	curves  group[curve]
 
 	parser jsontext.Parser
@@ -60,15 +60,30 @@ func (g *group[T]) of(label string) *T {
 	return &member.Value
 }
 
+// FirstMetric returns the metric that the results lead with, or "" if they have none.
+func (r *Report) FirstMetric() string {
+	switch {
+	case len(r.systems) > 0:
+		return r.systems[0].Value[0].Metric
+	case len(r.oracles) > 0:
+		return r.oracles[0].Label
+	case len(r.Tunings) > 0:
+		return r.Tunings[0].Value.Objective
+	}
+	return ""
+}
+
 // Write writes the page. All text goes through html/template, which escapes it for its place.
 func (r *Report) Write(out io.Writer, version string) error {
 	page, err := template.New("page.html").Funcs(template.FuncMap{
 		"version": func() string { return version },
 		"metric":  metricTitle,
+		"unit":    unit,
 		"signed":  signed,
 		"pvalue":  pValue,
 		"effect":  func(x float64) string { return minus(fmt.Sprintf("%+.3f", x)) },
 		"percent": func(share float64) float64 { return math.Round(1000*share) / 10 },
+		"share":   func(share float64) string { return minus(fmt.Sprintf("%.0f%%", 100*share)) },
 		"fixed":   func(decimals int, x float64) string { return minus(fmt.Sprintf("%.*f", decimals, x)) },
 		"short":   func(x float64) string { return minus(fmt.Sprintf("%.3g", x)) },
 	}).ParseFS(assets, "*")
@@ -85,6 +100,14 @@ func (r *Report) Write(out io.Writer, version string) error {
 
 func metricTitle(name string) string {
 	return strings.ReplaceAll(strings.ToUpper(name), "CHRF", "chrF")
+}
+
+// unit is what a metric's users call the items of a test set.
+func unit(metric string) string {
+	if metric == "wer" || metric == "cer" {
+		return "utterance"
+	}
+	return "sentence"
 }
 
 func minus(number string) string {

@@ -49,6 +49,7 @@ type results struct {
 	Rows       []resultRow
 	Signatures []string
 	Baselines  []string
+	HasShares  bool
 	Axis       axis // of the first column's differences, in percent of a cell
 }
 
@@ -57,6 +58,7 @@ type resultRow struct {
 	Cells   []cell
 	First   *score // the score in the first column, if it was compared
 	Against string
+	Share   *float64 // of the oracle's gain in the first column, or nil
 }
 
 type cell struct {
@@ -78,9 +80,11 @@ func (r *Report) Results() *results {
 			t.Signatures = appendNew(t.Signatures, s.Signature)
 		}
 		first := row.Cells[0].Score
+		row.Share = r.shareOf(first)
+		t.HasShares = t.HasShares || row.Share != nil
 		if first != nil && first.Baseline != nil {
 			row.First = first
-			row.Against = r.baselineOf(first, system.Value)
+			row.Against = cmp.Or(r.baselineOf(first, system.Value), fmt.Sprintf("a baseline of %.2f", *first.Baseline))
 			t.Baselines = appendNew(t.Baselines, row.Against)
 			extent = append(extent, first.Interval...)
 		}
@@ -88,6 +92,17 @@ func (r *Report) Results() *results {
 	}
 	t.Axis = newAxis(extent, 5, 95)
 	return t
+}
+
+func (r *Report) shareOf(s *score) *float64 {
+	if s == nil {
+		return nil
+	}
+	o := r.oracleOf(s)
+	if o == nil {
+		return nil
+	}
+	return o.share(s)
 }
 
 // isBest reports whether a score has rivals in its column, and none beats it.
@@ -107,7 +122,7 @@ func (r *Report) isBest(s *score) bool {
 }
 
 // baselineOf names the system that has the baseline's scores: bleu records them, but not its file.
-// Only --baseline can settle a tie.
+// Only --baseline can settle a tie. It returns "" if it cannot tell.
 func (r *Report) baselineOf(first *score, all system) string {
 	var labels []string
 	for _, other := range r.systems {
@@ -125,7 +140,11 @@ func (r *Report) baselineOf(first *score, all system) string {
 	case len(labels) == 1 && len(r.systems) > 1:
 		return labels[0]
 	}
-	return fmt.Sprintf("a baseline of %.2f", *first.Baseline)
+	o := r.oracleOf(first)
+	if o != nil && first.isAgainst(o.FirstBest()) {
+		return "first-best"
+	}
+	return ""
 }
 
 // couldBeBaselineOf is false of a system that only ties with the baseline, as its own comparison shows.

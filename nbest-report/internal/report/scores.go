@@ -1,13 +1,17 @@
 package report
 
 import (
+	"cmp"
 	"errors"
 	"regexp"
 
 	"github.com/shortlist-mt/shortlist/pkg/metric"
 )
 
-const significance = 0.05
+const (
+	significance = 0.05
+	precision    = 1e-4 // of the scores that bleu writes
+)
 
 // A score is a line of bleu's output. Baseline is nil unless it was a comparison.
 type score struct {
@@ -18,6 +22,7 @@ type score struct {
 	Interval          []float64
 	ScoreInterval     []float64
 	Better, Worse     float64
+	Errors            *breakdown // or nil
 
 	sign   float64 // -1 for an error rate
 	column int
@@ -35,7 +40,7 @@ func (s system) by(metric string) *score {
 	return nil
 }
 
-var resampling = regexp.MustCompile(`\|(bs|seed):\d+`)
+var resampling = regexp.MustCompile(`\|(bs|seed|p):\w+`)
 
 func (r *Report) addScore(label string, o *object) error {
 	s := &score{
@@ -49,7 +54,9 @@ func (r *Report) addScore(label string, o *object) error {
 		ScoreInterval: numbers(o.field("score_interval")),
 		Better:        o.number("better"),
 		Worse:         o.number("worse"),
+		Errors:        newBreakdown(o.number),
 	}
+	label = cmp.Or(o.text("system"), label)
 	if err := o.err(); err != nil {
 		return err
 	}
@@ -61,7 +68,7 @@ func (r *Report) addScore(label string, o *object) error {
 		return errors.New("a score with a baseline needs p, interval and score_interval, " +
 			"as bleu --baseline writes them")
 	}
-	if err := drawable(append(s.Interval, s.Difference)...); err != nil {
+	if err := drawable(append(s.Interval, s.Difference, s.Score)...); err != nil {
 		return err
 	}
 	s.sign = m.Sign()
@@ -72,6 +79,8 @@ func (r *Report) addScore(label string, o *object) error {
 	*scores = append(*scores, s)
 	return nil
 }
+
+func (s *score) isAgainst(baseline float64) bool { return s.Baseline != nil && *s.Baseline == baseline }
 
 // Verdict is the class that colours a difference.
 func (s *score) Verdict() string {

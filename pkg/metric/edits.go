@@ -13,54 +13,64 @@ const (
 	Insertion    Edit = 'I'
 )
 
-// editCosts say which alignment is best. A gap is a deletion or an insertion.
-type editCosts struct{ substitution, gap int64 }
+// A path is the best way from a start of the reference to a start of the hypothesis. Its fields are packed
+// in the order in which they decide between paths, so that the choice is a min and takes no branch.
+type path int64
+
+// The units of a path's fields. The last step is an index of steps.
+const (
+	lastStep        path = 1
+	oneSubstitution path = 1 << 2
+	earlyTie        path = 1 << 32 // the last step again, where it comes before the substitutions
+	unitCost        path = 1 << 34
+
+	tieFields = 3*lastStep | 3*earlyTie
+)
+
+// steps are in the order in which sclite prefers them at equal cost.
+var steps = [4]Edit{Correct, Substitution, Insertion, Deletion}
+
+func (p path) last() Edit { return steps[p%oneSubstitution] }
+
+// editCosts are what each edit adds to a path.
+type editCosts struct{ substitution, insertion, deletion path }
 
 var (
 	// fewestEdits gives Levenshtein's distance, by the alignment that has the most words right.
-	fewestEdits = editCosts{substitution: 1<<30 + 1, gap: 1 << 30}
+	fewestEdits = editCosts{unitCost + oneSubstitution + lastStep, unitCost + 2*lastStep, unitCost + 3*lastStep}
 
-	// sclite takes one more edit where that saves over three substitutions.
-	sclite = editCosts{substitution: 4, gap: 3}
+	// sclite takes one more edit where that saves three substitutions or more.
+	sclite = editCosts{
+		substitution: 4*unitCost + oneSubstitution + lastStep,
+		insertion:    3*unitCost + 2*(earlyTie+lastStep),
+		deletion:     3*unitCost + 3*(earlyTie+lastStep),
+	}
 )
-
-// A path is the cheapest way from a start of the reference to a start of the hypothesis.
-type path struct {
-	cost          int64
-	substitutions int32
-	last          Edit
-}
 
 // firstRow returns the paths from no reference at all to each start of the hypothesis.
 func (c editCosts) firstRow(row []path, hypothesis []symbol) []path {
-	row = resized(row, len(hypothesis)+1)
-	for j := range row {
-		row[j] = path{cost: int64(j) * c.gap, last: Insertion}
+	row = append(row[:0], 0)
+	for j := range hypothesis {
+		row = append(row, row[j]&^tieFields+c.insertion)
 	}
 	return row
 }
 
-// advance takes a row of paths past more of the reference. Ties go as in
-// sclite: to a pair of words, then to an insertion.
+// advance takes a row of paths past more of the reference.
 func (c editCosts) advance(row []path, reference, hypothesis []symbol) {
+	rest := row[1:][:len(hypothesis)]
 	for _, want := range reference {
-		diagonal := row[0]
-		left := path{cost: diagonal.cost + c.gap, last: Deletion}
-		row[0] = left
+		diagonal := row[0] &^ tieFields
+		best := diagonal + c.deletion
+		row[0] = best
 		for j, have := range hypothesis {
-			above := row[j+1]
-			best := path{diagonal.cost, diagonal.substitutions, Correct}
+			above := rest[j] &^ tieFields
 			if have != want {
-				best = path{best.cost + c.substitution, best.substitutions + 1, Substitution}
+				diagonal += c.substitution
 			}
-			if left.cost+c.gap < best.cost {
-				best = path{left.cost + c.gap, left.substitutions, Insertion}
-			}
-			if above.cost+c.gap < best.cost {
-				best = path{above.cost + c.gap, above.substitutions, Deletion}
-			}
-			row[j+1] = best
-			diagonal, left = above, best
+			best = min(diagonal, above+c.deletion, best&^tieFields+c.insertion)
+			rest[j] = best
+			diagonal = above
 		}
 	}
 }
@@ -71,10 +81,11 @@ func (c editCosts) count(w *workspace, row []float64) {
 	w.paths = c.firstRow(w.paths, hypothesis)
 	c.advance(w.paths, reference, hypothesis)
 	best := w.paths[len(hypothesis)]
-	gaps := int((best.cost - int64(best.substitutions)*c.substitution) / c.gap)
+	substitutions := best % earlyTie / oneSubstitution
+	gaps := int((best/unitCost - substitutions*(c.substitution/unitCost)) / (c.deletion / unitCost))
 	deletions := (gaps + len(reference) - len(hypothesis)) / 2
-	row[rateEdits] = float64(int(best.substitutions) + gaps)
-	row[rateSubstitutions] = float64(best.substitutions)
+	row[rateEdits] = float64(int(substitutions) + gaps)
+	row[rateSubstitutions] = float64(substitutions)
 	row[rateDeletions] = float64(deletions)
 	row[rateSentences] = 1
 	row[rateSentenceErrors] = min(1, row[rateEdits])
@@ -116,11 +127,11 @@ func (c editCosts) traceBack(edits []Edit, above []path, reference, hypothesis [
 		edits, hypothesis = c.traceBack(edits, row, reference[half:], hypothesis)
 		return c.traceBack(edits, above, reference[:half], hypothesis)
 	}
-	for ; row[end].last == Insertion; end-- {
+	for ; row[end].last() == Insertion; end-- {
 		edits = append(edits, Insertion)
 	}
-	edits = append(edits, row[end].last)
-	if row[end].last != Deletion {
+	edits = append(edits, row[end].last())
+	if row[end].last() != Deletion {
 		end--
 	}
 	return edits, hypothesis[:end]

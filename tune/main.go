@@ -30,7 +30,8 @@ func main() {
 	options := &settings.Options
 	flags := cmd.Flags
 	flags.StringVar(&settings.Objective, "objective", "bleu",
-		"tune for `METRIC`: bleu, nist, meteor, chrf, chrf++, ter, wer, cer, or a sum such as bleu+4*nist")
+		"tune for `METRIC`: bleu, nist, meteor, chrf, chrf++, ter, wer, cer, a score from pipe-score, "+
+			"or a sum such as bleu+4*nist")
 	flags.StringVar(&settings.Init, "init", "",
 		"start from the weights in `FILE`, tune's own or a moses.ini (default: DecoderScore = 1)")
 	flags.StringSliceVar(&options.Fix, "fix", nil, "keep the starting weights of the features `NAMES`")

@@ -7,7 +7,6 @@
 package outside
 
 import (
-	"cmp"
 
 	"github.com/shortlist-mt/shortlist/internal/app/cli"
 	"github.com/shortlist-mt/shortlist/internal/app/filter"
@@ -47,21 +46,14 @@ func Run(cmd *cli.Command, loop *filter.Loop, command []string, task Task) error
 	defer child.kill()
 	cmd.MayReplace(cmd.Inputs()...)
 	s := &session{task: task, out: cmd.Out, child: child, spool: store}
-	fed, heard := make(chan error, 1), make(chan error, 1)
-	go func() { fed <- s.feed(loop, cmd.Inputs()) }()
-	go func() { heard <- s.listen() }()
-	select {
-	case err = <-fed:
-		if err == nil || err == errDeaf {
-			err = cmp.Or(<-heard, err)
+	ended := make(chan error, 2)
+	go func() { ended <- s.feed(loop, cmd.Inputs()) }()
+	go func() { ended <- s.listen() }()
+	for range cap(ended) {
+		err := <-ended
+		if err != nil && err != errDeaf { // the listener learns why the command has stopped reading
+			return err
 		}
-	case err = <-heard:
-		if err == nil {
-			err = <-fed
-		}
-	}
-	if err != nil && err != errDeaf {
-		return err
 	}
 	return s.finish()
 }

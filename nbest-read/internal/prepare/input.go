@@ -81,7 +81,8 @@ func (j *Job) fromLoop(paths []string) stream {
 			}
 			return j.flush()
 		}
-		j.loop.WritesRecords = !j.merge
+		holdsLists := j.merge || j.source.path != "" && j.source.per == ""
+		j.loop.WritesRecords = !holdsLists // or a blank line would end an answer that is yet to come
 		return j.loop.RunFiles(paths, func() filter.Stage { return filter.Stage{Collect: collect} })
 	}
 }

@@ -108,7 +108,7 @@ func (e *encoder) split(piece string, splitters []splitter) {
 
 // emit adds the token that stands for the next bytes of the text, unless it is none.
 func (e *encoder) emit(id int32, text string) {
-	if e.added {
+	if e.added && text != "" {
 		text, e.added = text[1:], false
 	}
 	word := int32(none)

@@ -165,16 +165,13 @@ func (f *flags) suitRecurrent(o *nnlm.Options) {
 	if !changed("order") {
 		o.Orders = defaults.Orders
 	}
-	if !changed("epochs") {
-		o.Epochs = defaults.Epochs
+	if !changed("samples") {
+		o.Samples = defaults.Samples
 	}
 	if !changed("rate") {
 		o.Rate = defaults.Rate
 	}
 	if !changed("dropout") {
 		o.Dropout = defaults.Dropout
-	}
-	if !changed("decay") {
-		o.Decay = defaults.Decay
 	}
 }

@@ -4,7 +4,7 @@
 #   CORPUS VALID   training text, in one file or several; validation text
 #
 # Optional:
-#   MODELS   names such as kn4, nn4, nn4.5.6, nn4-3000, backoff4, rnn, rnn-reverse and joint4
+#   MODELS   names such as kn4, nn4, nn4.5.6, nn4-3000, backoff4, rnn, rnn-reverse, joint4 and jointrnn
 #   JOINT_SOURCE JOINT_TARGET JOINT_LINKS   the parallel text of joint models
 #   PROJECTIONS RECURRENT_SIZES SHORTLIST_SIZE PERPLEXITY_TEXT LM_DIR LAUNCH ALLOW_OVERLAP
 #   NGRAM_FLAGS NNLM_FLAGS RNN_FLAGS JOINT_FLAGS NGRAM_SCORE_FLAGS SCORE_FLAGS PERPLEXITY_FLAGS
@@ -19,7 +19,6 @@ PROJECTIONS ?= 256
 RECURRENT_SIZES ?= $(lastword $(PROJECTIONS))
 SHORTLIST_SIZE ?= 10000
 RNN_FLAGS ?= $(filter-out --hidden=%,$(subst --hidden ,--hidden=,$(strip $(NNLM_FLAGS))))
-JOINT_FLAGS ?= $(NNLM_FLAGS)
 JOINT_TARGET ?= $(CORPUS)
 PERPLEXITY_TEXT ?= $(VALID)
 LM_DIR ?= lm
@@ -29,7 +28,7 @@ $(call recipe.files,CORPUS VALID PERPLEXITY_TEXT JOINT_SOURCE JOINT_TARGET JOINT
 $(call recipe.parts,PROJECTIONS RECURRENT_SIZES SHORTLIST_SIZE)
 
 # The parts of a name such as nn4.5.6-3000-reverse.
-lm.pattern = (kn[0-9]+|((nn|joint)[0-9]+(\.[0-9]+)*|backoff[0-9]+|rnn)(-[0-9]+)?)(-reverse)?
+lm.pattern = (kn[0-9]+|((nn|joint)[0-9]+(\.[0-9]+)*|backoff[0-9]+|rnn|jointrnn)(-[0-9]+)?)(-reverse)?
 lm.kind = $(firstword $(foreach kind,kn nn backoff rnn joint,$(if $(filter $(kind)%,$1),$(kind))))
 lm.fields = $(subst -, ,$(1:-reverse=))
 lm.orders = $(subst ., ,$(patsubst $(call lm.kind,$1)%,%,$(firstword $(call lm.fields,$1))))
@@ -39,7 +38,7 @@ lm.reverse = $(findstring -reverse,$1)
 lm.unique = $(if $1,$(firstword $1) $(call lm.unique,$(filter-out $(firstword $1),$1)))
 lm.models := $(strip $(call lm.unique,$(strip $(MODELS) $(lm.wanted))))
 lm.misnamed := $(shell printf '%s\n' $(foreach name,$(lm.models),$(call recipe.quote,$(name))) | grep -vxE '$(lm.pattern)')
-$(if $(lm.misnamed),$(error no model is called $(firstword $(lm.misnamed)); names read kn4, nn4, nn4.5.6, nn4-3000, backoff4, rnn, rnn-reverse or joint4))
+$(if $(lm.misnamed),$(error no model is called $(firstword $(lm.misnamed)); names read kn4, nn4, nn4.5.6, nn4-3000, backoff4, rnn, rnn-reverse, joint4 or jointrnn))
 $(if $(lm.models),$(call recipe.require,$(or $(recipe.name),lm.mk),CORPUS VALID PROJECTIONS SHORTLIST_SIZE))
 
 # What a model is made of, and how it scores.

@@ -10,7 +10,7 @@
 #   SYSTEMS              each is models joined by +; the first is the baseline
 #   DECODER_WEIGHTS      the moses.ini that made the lists
 #   DEV_SOURCE TEST_SOURCE DECODER_LM METRICS SHARDS TITLE RESCORE_DIR NAME_SCORER METRIC_SCORER
-#   READ_FLAGS METRIC_FLAGS TUNE_FLAGS COMBINE_FLAGS WRITE_FLAGS
+#   READ_FLAGS METRIC_FLAGS TUNE_FLAGS COMBINE_FLAGS WRITE_FLAGS LLM_MODEL LLM_FLAGS
 
 .PHONY: rescore
 rescore:
@@ -23,6 +23,8 @@ METRICS ?= bleu,nist,meteor
 SHARDS ?= $(if $(strip $(LAUNCH)),4,1)
 TITLE ?= Rescoring $(notdir $(TEST_LIST))
 RESCORE_DIR ?= rescore
+LLM_MODEL ?= openai-community/gpt2
+LLM_FLAGS ?= --detokenize
 MODELS ?=
 
 recipe.name ?= rescore.mk
@@ -30,6 +32,9 @@ $(call recipe.files,DEV_LIST DEV_REF DEV_SOURCE TEST_LIST TEST_REF TEST_SOURCE D
 $(call recipe.parts,SYSTEMS)
 $(call recipe.require,$(recipe.name),DEV_LIST TEST_LIST SYSTEMS)
 $(call recipe.own,RESCORE_DIR)
+
+rescore.dev := $(RESCORE_DIR)/dev
+rescore.test := $(RESCORE_DIR)/test
 
 # The programs find references that are in the lists by themselves. The checks of held-out text need them in a file.
 rescore.dev-refs := $(call recipe.flag,--ref,$(DEV_REF))
@@ -42,6 +47,10 @@ rescore.parts = $(subst +, ,$1)
 rescore.features = $(filter-out retuned nolm,$(call rescore.parts,$1))
 rescore.drop = $(if $(filter nolm,$(call rescore.parts,$1)),--drop $(call recipe.quote,$(strip $(DECODER_LM))))
 
+# A pretrained model has read little that is all in capitals.
+rescore.capitals = $$(nbest-write --to lines $(rescore.dev)/lists.jsonl | LC_ALL=C awk '/[A-Z]/ { up++ } /[a-z]/ { low++ } END { if (up > 10 * low) print "--lowercase" }')
+llm_SCORER ?= llm-score --model $(call recipe.literal,$(LLM_MODEL)) $(rescore.capitals) $(LLM_FLAGS)
+
 rescore.all-features := $(sort $(call rescore.features,$(SYSTEMS)))
 lm.wanted := $(foreach name,$(rescore.all-features),$(if $($(name)_SCORER),,$(name)))
 lm.tests := DEV_REF TEST_REF
@@ -53,8 +62,6 @@ $(if $(call rescore.drop,$(SYSTEMS)),$(if $(DECODER_WEIGHTS),,\
 $(if $(filter joint%,$(lm.wanted)),$(call recipe.require,$(recipe.name),DEV_SOURCE TEST_SOURCE))
 $(call recipe.counts,SHARDS)
 
-rescore.dev := $(RESCORE_DIR)/dev
-rescore.test := $(RESCORE_DIR)/test
 rescore.baseline := $(firstword $(SYSTEMS))
 rescore.first-metric := $(firstword $(subst $(recipe.comma), ,$(METRICS)))
 rescore.shards := $(shell seq $(SHARDS))
@@ -116,6 +123,8 @@ $(if $(rescore.all-shards),$(eval .SECONDARY: $$(rescore.all-shards)))
 $(rescore.all-shards): $(RESCORE_DIR)/%.shard: $$(call rescore.lists,$$*) $$(call rescore.needs,$$(call rescore.model,$$*))
 	$(call recipe.save,$(call recipe.job,$(rescore.read-shard) | $(call rescore.with-flags,$(call rescore.scorer,$(call rescore.model,$*)),--name $(call rescore.model,$*)) | \
 		nbest-write --to scores --name $(call rescore.model,$*) $(rescore.order)))
+
+$(call rescore.both,$(call rescore.shard-names,llm)): $(rescore.dev)/lists.jsonl
 
 $(call rescore.both,$(rescore.all-features),.scores): %.scores: $$(call rescore.shard-names,$$*)
 	@$(call recipe.write,cat $^); rm $^

@@ -42,6 +42,10 @@ LM_DIR ?= $(TRANSLATE_DIR)/lm
 ifneq ($(strip $(SOURCE_LANGUAGE) $(TARGET_LANGUAGE)),)
 include $(recipe.home)/raw.mk
 endif
+JOINT_SOURCE ?= $(TRAIN_SOURCE)
+JOINT_TARGET ?= $(TRAIN_TARGET)
+JOINT_LINKS ?= $(TRANSLATE_DIR)/train.links
+lm.linked-lists := yes
 override MODELS += kn$(DECODER_ORDER)
 override RESCORE_DIR := $(TRANSLATE_DIR)
 override DEV_LIST := $(TRANSLATE_DIR)/$(LISTS)/dev.jsonl

@@ -14,20 +14,25 @@ import (
 	"github.com/shortlist-mt/shortlist/pkg/lm"
 )
 
-// v1.scores was computed from v1.model with NumPy, by docs/nnlm.md's account of the format.
-func TestVersion1ScoresAsItAlwaysHas(t *testing.T) {
-	m := must(Open("testdata/v1.model"))
-	defer m.Close()
-	s := must(m.Scorer(ScoreOptions{}))
-	for _, line := range must(textio.ReadLines("testdata/v1.scores")) {
-		want, sentence, _ := strings.Cut(line, "\t")
-		got := lm.LogProb(score(s, sentence).Words)
-		if !approx.Equal(got, must(strconv.ParseFloat(want, 64)), 1e-4) {
-			t.Errorf("%q: %v, want %s", sentence, got, want)
+// The scores were computed from the models with NumPy, by docs/nnlm.md's account of the format.
+// v2.model is a joint one that reads lower case from right to left, with a network of each kind.
+func TestEachVersionScoresAsItAlwaysHas(t *testing.T) {
+	for _, version := range []string{"v1", "v2"} {
+		m := must(Open("testdata/" + version + ".model"))
+		defer m.Close()
+		s := must(m.Scorer(ScoreOptions{}))
+		for _, line := range must(textio.ReadLines("testdata/" + version + ".scores")) {
+			fields := append(strings.Split(line, "\t"), "", "")
+			var scores lm.Scores
+			err := s.Score([]lm.Sentence{{Text: fields[1], Source: fields[2], Links: fields[3]}}, &scores)
+			got := lm.LogProb(scores.Words)
+			if err != nil || !approx.Equal(got, must(strconv.ParseFloat(fields[0], 64)), 1e-4) {
+				t.Errorf("%s: %q: got %v, %v", version, line, got, err)
+			}
 		}
-	}
-	if !bytes.Contains(encoded(m), []byte(`"version":"2"`)) {
-		t.Error("the model is not written as version 2")
+		if !bytes.Contains(encoded(m), []byte(`"version":"2"`)) {
+			t.Errorf("%s is not written as version 2", version)
+		}
 	}
 }
 
@@ -57,6 +62,7 @@ func TestALaterVersionIsNamed(t *testing.T) {
 func FuzzModel(f *testing.F) {
 	good := must(os.ReadFile("testdata/v1.model"))
 	f.Add(good)
+	f.Add(must(os.ReadFile("testdata/v2.model")))
 	f.Add(bytes.Replace(good, []byte(`"shape":[2]`), []byte(`"shape":[ ]`), 1))
 	f.Add([]byte("\x02\x00\x00\x00\x00\x00\x00\x00{}"))
 	f.Fuzz(func(t *testing.T, data []byte) {

@@ -52,7 +52,7 @@ func DefaultOptions() Options {
 func RecurrentOptions(sizes ...int) Options {
 	o := DefaultOptions()
 	o.Orders, o.Recurrent = nil, sizes
-	o.Epochs, o.Rate, o.Dropout = 6, 0.004, 0.25
+	o.Samples, o.Rate, o.Dropout = 512, 0.008, 0.25
 	return o
 }
 

@@ -3,6 +3,7 @@ package nbest
 import (
 	"cmp"
 	"errors"
+	"math"
 	"strings"
 
 	"github.com/shortlist-mt/shortlist/internal/format/ids"
@@ -148,38 +149,41 @@ func (f *fairseq) describe(hypothesis *record.Record, kind byte, rest string) er
 		text = textio.Trim(text)
 		if f.Detokenized {
 			hypothesis.DecoderText = hypothesis.Text
-			hypothesis.Text = text
+			hypothesis.SetText(text)
 		} else {
 			hypothesis.Extra = append(hypothesis.Extra, text)
 		}
 	case 'A':
 		hypothesis.Extra = append(hypothesis.Extra, textio.Trim(rest))
 	case 'P':
-		return f.addSum(hypothesis, rest)
+		return f.addScores(hypothesis, rest)
 	}
 	return nil
 }
 
-// addSum adds up the scores of a P line.
-func (f *fairseq) addSum(hypothesis *record.Record, scores string) error {
+// addScores keeps the scores of a P line, and their sum.
+func (f *fairseq) addScores(hypothesis *record.Record, scores string) error {
 	if hypothesis.Feature(fairseqSum) != nil {
 		return f.in.Errorf("a hypothesis has a second P line; is an H line missing?")
 	}
 	f.words = textio.AppendWords(f.words[:0], scores)
 	f.tail.scores(f.words)
 	sum := 0.0
+	logProbs := make([]record.Number, 0, len(f.words))
 	for _, word := range f.words {
 		number, err := f.number("a token's score", word)
 		if err != nil {
 			return err
 		}
 		sum += number.Float()
+		logProbs = append(logProbs, record.NewNumber(math.Round(number.Float()*1e6)/1e6))
 	}
 	total, err := finite(sum)
 	if err != nil {
 		return f.in.Errorf("the sum of the scores %w", err)
 	}
 	hypothesis.AddFeature(fairseqSum, total)
+	hypothesis.SetDecoderScores(cmp.Or(hypothesis.DecoderText, hypothesis.Text), logProbs)
 	return nil
 }
 

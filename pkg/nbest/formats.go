@@ -31,6 +31,7 @@ var formats = map[string]format{
 	"fairseq-0.9": {read: readFairseq, scale: naturalLog},
 	"json":        {read: readJSON, scale: naturalLog, ranked: true},
 	"kaldi":       {read: readKaldi, scale: cost},
+	"mlqe":        {read: readMLQE, scale: naturalLog},
 	"nemo":        {read: readNeMo, scale: naturalLog, counted: true, ranked: true},
 	"opennmt":     {read: readOpenNMT, scale: naturalLog, counted: true},
 	"sockeye":     {read: readSockeye, scale: cost, firstID: 1},

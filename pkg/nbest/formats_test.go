@@ -61,11 +61,11 @@ var soundFiles = []struct{ format, contents, want string }{
 		"E-2_0\tx\nH-10\t0\tc\nP-10\t-1 -2\nGenerate test with beam=5",
 		`{"id":2,"text":"","score":-1.3863}
 {"id":10,"text":"a b","score":-0.6931,"extra":["0-0"],"source":"s","references":["ref"]}
-{"id":10,"text":"c","features":{"LogProb":-2.0794},"score":0,"source":"s","references":["ref"]}`},
+{"id":10,"text":"c","features":{"LogProb":-2.0794},"score":0,"source":"s","references":["ref"],"decoder_logprob":[-0.6931,-1.3863]}`},
 	{"fairseq", "H-0\t0\tsubwords\nP-0\t0.0000 0.0000 0.0000 -1.0000",
-		`{"id":0,"text":"subwords","features":{"LogProb":-0.6931},"score":0}`},
+		`{"id":0,"text":"subwords","features":{"LogProb":-0.6931},"score":0,"decoder_pieces":{"logprob":[0,0,0,-0.6931]}}`},
 	{"fairseq", "| loading model(s) from a.pt\nH-0\t-1\ta\nP-0\t-1 -1",
-		`{"id":0,"text":"a","features":{"LogProb":-2},"score":-1}`},
+		`{"id":0,"text":"a","features":{"LogProb":-2},"score":-1,"decoder_logprob":[-1,-1]}`},
 	{"", "\n0 ||| a ||| F0= 1 ||| 2\n0 ||| b ||| F0= 3 ||| 1\n1 ||| c ||| F0= 4 ||| 0",
 		`{"id":0,"text":"a","features":{"F0":1},"score":2}
 {"id":0,"text":"b","features":{"F0":3},"score":1}

@@ -25,7 +25,9 @@ func (p *Parser) Parse(line string, r *Record) error {
 			r.Other = append(r.Other, unknownField(name, value))
 		case seen&f != 0:
 			p.json.Failf(name, "the field %q appears twice", name)
-		case f&(required|referencesField) != 0 || value.Present():
+		case f&laterShapes != 0:
+			parseLater(f, name, value, r)
+		case f&required != 0 || value.Present():
 			p.field(f, value, r)
 		}
 		seen |= f
@@ -63,11 +65,15 @@ const (
 	sourceTagsField
 	referencesField
 	systemField
+	decoderLogProbField
+	decoderPiecesField
+	labelsField
 
 	required = idField | textField
 
 	// Stored records may use these names for something else, which passes through.
 	laterStrings = linksField | tagsField | sourceTagsField | systemField
+	laterShapes  = referencesField | decoderLogProbField | decoderPiecesField | labelsField
 )
 
 func fieldNamed(key string) field {
@@ -100,6 +106,12 @@ func fieldNamed(key string) field {
 		return referencesField
 	case "system":
 		return systemField
+	case "decoder_logprob":
+		return decoderLogProbField
+	case "decoder_pieces":
+		return decoderPiecesField
+	case "labels":
+		return labelsField
 	}
 	return 0
 }
@@ -134,8 +146,6 @@ func (p *Parser) field(f field, value jsontext.Value, r *Record) {
 		r.Tags = Annotation{value.Text(), true}
 	case sourceTagsField:
 		r.SourceTags = Annotation{value.Text(), true}
-	case referencesField:
-		parseReferences(value, r)
 	case systemField:
 		r.System = value.Text()
 		if r.System == "" {
@@ -148,23 +158,6 @@ func (p *Parser) field(f field, value jsontext.Value, r *Record) {
 			}
 			p.wordScores(scores, r.AddWordScores(name))
 		})
-	}
-}
-
-// parseReferences lets anything but an array of some strings pass through, as in stored records.
-func parseReferences(value jsontext.Value, r *Record) {
-	asWritten := unknownField("references", value)
-	if value.IsArray() {
-		for element := range value.Elements() {
-			if !element.IsString() {
-				r.References = r.References[:0]
-				break
-			}
-			r.References = append(r.References, element.Text())
-		}
-	}
-	if len(r.References) == 0 {
-		r.Other = append(r.Other, asWritten)
 	}
 }
 

@@ -34,6 +34,12 @@ type Record struct {
 	// DecoderText is the text as the decoder wrote it, if Text was cleaned since.
 	DecoderText string
 
+	// DecoderLogProb has the decoder's score of each word, and then of the end. See [Record.SetDecoderScores].
+	DecoderLogProb []Number
+	DecoderPieces  Pieces
+
+	Labels []Label
+
 	Other []Field // fields that this package does not know
 }
 
@@ -41,6 +47,12 @@ type Record struct {
 type Annotation struct {
 	Text    string
 	Present bool
+}
+
+// A Label is a judgement of the hypothesis, for quality estimation to learn.
+type Label struct {
+	Name  string
+	Value Number
 }
 
 // A Feature is a name with one or more values.
@@ -78,6 +90,9 @@ func (r *Record) Clone() Record {
 	clone.Extra = slices.Clone(r.Extra)
 	clone.References = slices.Clone(r.References)
 	clone.Other = slices.Clone(r.Other)
+	clone.Labels = slices.Clone(r.Labels)
+	clone.DecoderLogProb = slices.Clone(r.DecoderLogProb)
+	clone.DecoderPieces.LogProb = slices.Clone(r.DecoderPieces.LogProb)
 	clone.Features = slices.Clone(r.Features)
 	for i := range clone.Features {
 		clone.Features[i].Values = slices.Clone(r.Features[i].Values)
@@ -92,13 +107,16 @@ func (r *Record) Clone() Record {
 	return clone
 }
 
-// SetText replaces the text and, if that changes its words, drops what was said of each.
+// SetText replaces the text. If that changes its words, the decoder's scores move to
+// the new ones, and all else that was said of each is dropped.
 func (r *Record) SetText(text string) {
-	annotated := len(r.Words) > 0 || r.Links.Present || r.Tags.Present
-	if annotated && !sameWords(text, r.Text) {
-		r.Words, r.Links, r.Tags = r.Words[:0], Annotation{}, Annotation{}
-	}
+	annotated := len(r.Words) > 0 || r.Links.Present || r.Tags.Present || len(r.DecoderLogProb) > 0
+	earlier := r.Text
 	r.Text = text
+	if annotated && !sameWords(text, earlier) {
+		r.Words, r.Links, r.Tags = r.Words[:0], Annotation{}, Annotation{}
+		r.followText(earlier)
+	}
 }
 
 // SetSource is SetText for the source.
@@ -122,6 +140,12 @@ func (r *Record) OtherField(name string) *Field {
 		}
 	}
 	return nil
+}
+
+// SetOtherField gives a field which this package does not know a value, in JSON.
+func (r *Record) SetOtherField(name, json string) {
+	r.Other = slices.DeleteFunc(r.Other, func(field Field) bool { return field.Name == name })
+	r.Other = append(r.Other, Field{name, json})
 }
 
 // Feature returns the feature of that name, or nil.

@@ -42,6 +42,19 @@ func (r *Record) AppendJSON(dst []byte) []byte {
 	if r.DecoderText != "" {
 		dst = jsontext.AppendString(append(dst, `,"decoder_text":`...), r.DecoderText)
 	}
+	if len(r.DecoderLogProb) > 0 {
+		dst = appendNumbers(append(dst, `,"decoder_logprob":`...), r.DecoderLogProb)
+	}
+	if len(r.DecoderPieces.LogProb) > 0 {
+		dst = r.DecoderPieces.appendJSON(append(dst, `,"decoder_pieces":`...))
+	}
+	if len(r.Labels) > 0 {
+		dst = append(dst, `,"labels":{`...)
+		for _, label := range r.Labels {
+			dst = label.Value.Append(appendKey(dst, label.Name))
+		}
+		dst = append(dst, '}')
+	}
 	if len(r.Words) > 0 {
 		dst = append(dst, `,"words":{`...)
 		for i := range r.Words {
@@ -57,6 +70,14 @@ func (a *Annotation) appendJSON(dst []byte, name string) []byte {
 		return dst
 	}
 	return jsontext.AppendString(appendKey(dst, name), a.Text)
+}
+
+func (p *Pieces) appendJSON(dst []byte) []byte {
+	dst = append(dst, '{')
+	if p.Text != "" {
+		dst = jsontext.AppendString(appendKey(dst, "text"), p.Text)
+	}
+	return append(appendNumbers(appendKey(dst, "logprob"), p.LogProb), '}')
 }
 
 func (f *Feature) appendJSON(dst []byte) []byte {

@@ -56,9 +56,9 @@ var dialects = []struct{ lines, want string }{
 	{"0 ||| a ||| 0-0 Score= -3 ||| F0= -1 ||| -1",
 		`{"id":0,"text":"a","features":{"Score":-3,"F0":-1},"score":-1,"extra":["0-0"]}`},
 	{"0 ||| a ||| WordScores= -1 -2 R2L= -4 ||| F0= -3 ||| -1",
-		`{"id":0,"text":"a","features":{"R2L":-4,"F0":-3},"score":-1,"extra":["WordScores= -1 -2"]}`},
+		`{"id":0,"text":"a","features":{"R2L":-4,"F0":-3},"score":-1,"extra":["WordScores= -1 -2"],"decoder_logprob":[-1,-2]}`},
 	{"0 ||| a ||| F0= -3 WordScores= -1 -2 R=1 ||| -1",
-		`{"id":0,"text":"a","features":{"F0":-3,"R":1},"score":-1,"extra":["WordScores= -1 -2"]}`},
+		`{"id":0,"text":"a","features":{"F0":-3,"R":1},"score":-1,"extra":["WordScores= -1 -2"],"decoder_logprob":[-1,-2]}`},
 	{"0 |||  ||| 1 ||| F0= -1 ||| -1", `{"id":0,"text":"","features":{"F0":-1},"score":-1,"extra":["1"]}`},
 	{"09 ||| a ||| 0\n10 ||| b ||| 0", `{"id":"10","text":"b","score":0}`},
 }

@@ -40,6 +40,26 @@ func (l *Layout) Parse(line string, r *record.Record) error {
 	if name, found := r.RepeatedFeature(); found {
 		return fmt.Errorf("the feature %.40q appears twice", name)
 	}
+	return keepWordScores(r)
+}
+
+// keepWordScores reads Marian's scores of its tokens, which are among the extra fields.
+func keepWordScores(r *record.Record) error {
+	for _, field := range r.Extra {
+		scores, found := strings.CutPrefix(field, wordScoresLabel)
+		if !found {
+			continue
+		}
+		var logProbs []record.Number
+		for _, word := range textio.AppendWords(nil, scores) {
+			number, err := record.ParseNumber(word)
+			if err != nil {
+				return fmt.Errorf("in WordScores, %w", err)
+			}
+			logProbs = append(logProbs, number)
+		}
+		r.SetDecoderScores(textio.TrimMarkers(r.Text), logProbs)
+	}
 	return nil
 }
 

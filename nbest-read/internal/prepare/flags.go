@@ -61,6 +61,9 @@ func (j *Job) addFileFlags() {
 	flags.StringArrayVar(&j.scores, "scores", nil,
 		"add a feature from `FILE`, which has a number for each record; repeat for several")
 	flags.StringArrayVar(&j.names, "name", nil, "call the feature from --scores `NAME` (default: External)")
+	flags.StringVar(&j.wordScores.scoresPath, "word-scores", "",
+		"add the decoder's natural log probabilities from `FILE`, which has a line for each record")
+	flags.StringVar(&j.wordScores.piecesPath, "subwords", "", "the scores are those of the subwords in `FILE`")
 }
 
 func (j *Job) addCleaningFlags() {
@@ -86,6 +89,8 @@ func (j *Job) checkFlags() error {
 	switch {
 	case len(j.scores) != len(j.names) || slices.Contains(j.names, ""):
 		return cli.Usagef("give each --scores a --name, and each --name a --scores")
+	case j.wordScores.piecesPath != "" && j.wordScores.scoresPath == "":
+		return cli.Usagef("--subwords needs --word-scores")
 	case j.source.path == "" && (j.source.per != "" || j.source.asIs):
 		return cli.Usagef("--source-per and --source-as-is need --source")
 	case !slices.Contains([]string{"", perList, perHypothesis}, j.source.per):

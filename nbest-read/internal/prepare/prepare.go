@@ -24,6 +24,7 @@ type Job struct {
 	decoderWeights string
 	scores, names  []string
 	source         sourceFile
+	wordScores     wordScoreFiles
 	cleaner        cleaner
 	merge, unique  bool
 	top            *int
@@ -39,7 +40,7 @@ func (j *Job) Run() error {
 	if err := j.checkFlags(); err != nil {
 		return err
 	}
-	if !slices.Contains([]string{"espnet", "json", "systems"}, j.read.Format) { // whose files the records cannot restore
+	if !slices.Contains([]string{"espnet", "json", "mlqe", "systems"}, j.read.Format) { // which records cannot restore
 		j.cmd.MayReplace(j.cmd.Inputs()...)
 	}
 	lists := j.input()
@@ -48,6 +49,9 @@ func (j *Job) Run() error {
 	}
 	for i, path := range j.scores {
 		lists = withScores(lists, path, j.names[i])
+	}
+	if j.wordScores.scoresPath != "" {
+		lists = withWordScores(lists, j.wordScores)
 	}
 	if j.source.path != "" {
 		lists = withSources(lists, j.source, j.cmd)

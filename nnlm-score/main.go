@@ -37,7 +37,7 @@ nnlm-score --perplexity lm.valid`,
 		}
 		options := nnlm.ScoreOptions{Normalizer: nnlm.Normalizer(*normalizer)}
 		if *backoff != "" {
-			options.Backoff, err = models.OpenNGram(cmd, *backoff)
+			options.Backoff, err = models.OpenListed(cmd, *backoff)
 			if err != nil {
 				return err
 			}

@@ -29,7 +29,10 @@ type mass struct {
 func (m *Model) Mass(words []string) lm.Model { return m.raw.Mass(words) }
 
 func (p prepared) Mass(words []string) lm.Model {
-	m := p.model
+	m, err := p.model.Listed()
+	if err != nil {
+		return failing{err}
+	}
 	s := &mass{model: m, member: make([]bool, len(m.trie.Vocab))}
 	s.member[corpus.End] = true
 	s.member[corpus.Unknown] = slices.Contains(words, corpus.Markers[corpus.Unknown])
@@ -41,7 +44,7 @@ func (p prepared) Mass(words []string) lm.Model {
 	}
 	for id, logProb := range m.trie.Levels[0].LogProb {
 		if s.member[id] {
-			s.unigrams += exp10(float64(logProb))
+			s.unigrams += trie.Exp10(float64(logProb))
 		}
 	}
 	for _, level := range m.trie.Levels {
@@ -49,6 +52,13 @@ func (p prepared) Mass(words []string) lm.Model {
 	}
 	return s
 }
+
+// failing stands for the mass of a model that cannot list its n-grams.
+type failing struct{ err error }
+
+func (f failing) Normalized() bool { return true }
+
+func (f failing) Score([]lm.Sentence, *lm.Scores) error { return f.err }
 
 func (s *mass) Normalized() bool { return true }
 
@@ -63,7 +73,8 @@ func (s *mass) Score(sentences []lm.Sentence, out *lm.Scores) error {
 
 // fill scores each n-gram of b with the mass after its context.
 func (s *mass) fill(b *batch) {
-	c := make(context, len(b.nodes)-1)
+	b.lookUp(s.model.trie)
+	c := make(trie.Context, len(b.nodes)-1)
 	for g := 1; g < len(b.grams); g++ {
 		for k := range c {
 			c[k] = b.nodes[k][b.grams[g].previous]
@@ -72,12 +83,8 @@ func (s *mass) fill(b *batch) {
 	}
 }
 
-// A context holds, for a place in a sentence, the index in the trie of the last
-// word, of the last two words, and so on: trie.None for those that it lacks.
-type context []uint32
-
 // after returns the probability that the word after c is in the set.
-func (s *mass) after(c context) float64 {
+func (s *mass) after(c trie.Context) float64 {
 	for len(c) > 0 && c[len(c)-1] == trie.None {
 		c = c[:len(c)-1]
 	}
@@ -97,29 +104,11 @@ func (s *mass) after(c context) float64 {
 	for i := level.Children[parent]; i < level.Children[parent+1]; i++ {
 		word := children.Words[i]
 		if s.member[word] {
-			seen += exp10(float64(children.LogProb[i]))
-			unseen -= exp10(logProbAfter(t, shorter, word))
+			seen += trie.Exp10(float64(children.LogProb[i]))
+			unseen -= trie.Exp10(t.LogProbAfter(shorter, word))
 		}
 	}
-	total := seen + exp10(float64(level.Backoff[parent]))*max(unseen, 0)
+	total := seen + trie.Exp10(float64(level.Backoff[parent]))*max(unseen, 0)
 	s.known[k][parent].Store(math.Float64bits(total))
 	return total
 }
-
-// logProbAfter returns the log10 probability of word after c.
-func logProbAfter(t *trie.Trie, c context, word uint32) float64 {
-	backoff := 0.0
-	for k, parent := range slices.Backward(c) {
-		if parent == trie.None {
-			continue
-		}
-		child := t.Child(k, parent, word)
-		if child != trie.None {
-			return backoff + float64(t.Levels[k+1].LogProb[child])
-		}
-		backoff += float64(t.Levels[k].Backoff[parent])
-	}
-	return backoff + float64(t.Levels[0].LogProb[word])
-}
-
-func exp10(x float64) float64 { return math.Exp(x * math.Ln10) }

@@ -12,12 +12,15 @@ import (
 	"github.com/shortlist-mt/shortlist/internal/text/vocab"
 	"github.com/shortlist-mt/shortlist/pkg/lm"
 	"github.com/shortlist-mt/shortlist/pkg/ngram/internal/arpa"
+	"github.com/shortlist-mt/shortlist/pkg/ngram/internal/kenlm"
 	"github.com/shortlist-mt/shortlist/pkg/ngram/internal/trie"
 )
 
 // A Model is a back-off n-gram model. It is an [lm.MassModel], which takes text by its [Model.Reading].
 type Model struct {
-	trie     *trie.Trie
+	trie     *trie.Trie // with no levels, if there is foreign
+	foreign  *foreign
+	order    int
 	ids      *vocab.Table // the words seen in training
 	reader   *lm.Reader
 	raw      lm.MassModel // the trie behind the preparation of its text
@@ -36,11 +39,11 @@ func newModel(t *trie.Trie, warnings []string) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Model{trie: t, reader: reader, warnings: warnings, ids: vocab.TableOf(t.Vocab, len(corpus.Markers))}
+	m := &Model{trie: t, order: len(t.Levels), reader: reader, warnings: warnings}
+	m.ids = vocab.TableOf(t.Vocab, len(corpus.Markers))
 	// A literal <unk> is an ordinary word if the training text had it. A model
 	// of unigrams cannot tell.
-	children := t.Levels[0].Children
-	if children == nil || children[corpus.Unknown+1] > 0 {
+	if m.order == 1 || m.order > 1 && t.Levels[0].Children[corpus.Unknown+1] > 0 {
 		m.ids.Add(t.Vocab[corpus.Unknown], corpus.Unknown)
 	}
 	m.raw = reader.Wrap(prepared{m}).(lm.MassModel)
@@ -54,13 +57,13 @@ func (p prepared) Normalized() bool { return true }
 
 func (p prepared) Knows(word string) bool { return p.model.ids.ID(word) != vocab.Absent }
 
-// Open reads an ARPA file, plain or compressed, or maps a binary one.
+// Open reads an ARPA file, plain or compressed, or maps a binary one: ours or KenLM's.
 func Open(path string) (*Model, error) {
 	file, err := mapped.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	if !bytes.HasPrefix(file.Data, []byte(trie.Magic)) {
+	if !bytes.HasPrefix(file.Data, []byte(trie.Magic)) && !isKenLM(file.Data) {
 		defer file.Close()
 		return readARPA(bytes.NewReader(file.Data), path)
 	}
@@ -81,9 +84,14 @@ func readARPA(in io.Reader, name string) (*Model, error) {
 	return newModel(t, warnings)
 }
 
+func isKenLM(data []byte) bool { return bytes.HasPrefix(data, []byte(kenlm.Magic)) }
+
 // Load returns the model that [Model.WriteBinary] wrote. It does not copy data,
 // which should start at a multiple of four bytes and must not change.
 func Load(data []byte) (*Model, error) {
+	if isKenLM(data) {
+		return loadKenLM(data)
+	}
 	t, err := trie.Load(data)
 	if err != nil {
 		return nil, err
@@ -105,7 +113,11 @@ func (m *Model) WriteARPA(w io.Writer) error {
 	if err := FitsARPA(m.Reading()); err != nil {
 		return err
 	}
-	return arpa.Write(w, m.trie)
+	listed, err := m.Listed()
+	if err != nil {
+		return err
+	}
+	return arpa.Write(w, listed.trie)
 }
 
 // FitsARPA returns an error if a model that reads so would lose something as ARPA text.
@@ -117,8 +129,13 @@ func FitsARPA(reading lm.Reading) error {
 		"write it in binary form, as with -o ngram.model", reading)
 }
 
-// WriteBinary writes the model in the form that needs no parsing.
-func (m *Model) WriteBinary(w io.Writer) error { return m.trie.WriteBinary(w) }
+// WriteBinary writes the model in the form that needs no parsing. One of KenLM's stays as it is, unless it is Listed first.
+func (m *Model) WriteBinary(w io.Writer) error {
+	if m.foreign != nil {
+		return mapped.WriteParts(w, m.foreign.Data)
+	}
+	return m.trie.WriteBinary(w)
+}
 
 // Warnings returns what a user should hear about the model's file or training.
 func (m *Model) Warnings() []string { return m.warnings }

@@ -20,8 +20,17 @@ func (m *Model) Score(sentences []lm.Sentence, out *lm.Scores) error {
 }
 
 func (p prepared) Score(sentences []lm.Sentence, out *lm.Scores) error {
-	p.model.score(sentences, out, func(b *batch) { b.backOff(p.model.trie) })
+	p.model.score(sentences, out, p.model.fill)
 	return nil
+}
+
+func (m *Model) fill(b *batch) {
+	if m.foreign != nil {
+		m.foreign.fill(b)
+		return
+	}
+	b.lookUp(m.trie)
+	b.backOff(m.trie)
 }
 
 // batchWords bounds the memory of a call, and still spans a long N-best list.
@@ -38,7 +47,8 @@ type batch struct {
 	logProbs []float64  // base 10
 	scores   []lm.Word
 
-	waiting, found []uint32 // scratch for backOff
+	waiting, found []uint32  // scratch for backOff
+	backoffs       []float32 // and for a foreign model
 }
 
 var batches = sync.Pool{New: func() any { return new(batch) }}
@@ -49,12 +59,11 @@ func (m *Model) score(sentences []lm.Sentence, out *lm.Scores, fill func(*batch)
 	defer batches.Put(b)
 	out.Reset()
 	for len(sentences) > 0 {
-		b.reset(m.ids, len(m.trie.Levels), len(sentences))
+		b.reset(m.ids, m.order, len(sentences))
 		for ; len(sentences) > 0 && len(b.gramAt) < batchWords; sentences = sentences[1:] {
 			b.add(sentences[0].Text)
 			out.Ends = append(out.Ends, len(out.Words)+len(b.gramAt))
 		}
-		b.lookUp(m.trie)
 		b.logProbs = resize(b.logProbs, len(b.grams))
 		fill(b)
 		out.Words = b.appendScores(out.Words)

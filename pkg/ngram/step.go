@@ -54,12 +54,16 @@ func (s State) Hash() uint64 { return (uint64(s.length)<<32 | uint64(s.node)) * 
 type Stepper struct {
 	trie    *trie.Trie
 	endings [][]atomic.Uint64 // each context's longest ending, packed, or 0 until it is needed
+	foreign *foreignStepper   // if not nil, takes the place of those
 }
 
 // Stepper returns a stepper over the model. Keep it: it remembers the links that it has followed.
 // It takes words as the model holds them, and in the direction of its Reading.
 func (m *Model) Stepper() *Stepper {
 	s := &Stepper{trie: m.trie}
+	if m.foreign != nil {
+		s.foreign = &foreignStepper{foreign: m.foreign}
+	}
 	for _, level := range m.trie.Levels {
 		s.endings = append(s.endings, make([]atomic.Uint64, len(level.Backoff)))
 	}
@@ -74,6 +78,9 @@ func (s *Stepper) Start() State {
 
 // Step returns the natural log probability of a word after a state, and the state after the word.
 func (s *Stepper) Step(state State, word WordID) (logProb float32, next State) {
+	if s.foreign != nil {
+		return s.foreign.step(state, word)
+	}
 	context, next, backoff := s.follow(state, uint32(word))
 	log10 := backoff + float64(s.trie.Levels[next.length-1].LogProb[next.node])
 	if int(next.length) == len(s.trie.Levels) {

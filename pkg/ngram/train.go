@@ -60,6 +60,22 @@ func (o Options) Validate() error {
 // space. It stops at the first error that they yield. It uses GOMAXPROCS
 // threads, and gives the same model with any number.
 func Train(sentences iter.Seq2[string, error], o Options) (*Model, error) {
+	t, err := readText(sentences, o, corpus.MaxWords)
+	if err != nil {
+		return nil, err
+	}
+	return t.inMemory()
+}
+
+// A training is a text, and how to estimate its model.
+type training struct {
+	text    *corpus.Corpus
+	method  smooth.Method
+	prune   []uint32 // for each order
+	reading lm.Reading
+}
+
+func readText(sentences iter.Seq2[string, error], o Options, wordsInMemory int) (*training, error) {
 	if err := o.Validate(); err != nil {
 		return nil, err
 	}
@@ -67,31 +83,29 @@ func Train(sentences iter.Seq2[string, error], o Options) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	method, _ := smooth.ByName(o.Smoothing)
-	prune := o.thresholds()
-	limit := corpus.Limit{Words: reader.Words(o.Vocab), Size: o.VocabSize, Rare: int(prune[0])}
-	text, err := corpus.Read(reader.Lines(sentences), limit)
-	if err != nil {
-		return nil, err
-	}
-	t := &trie.Trie{Vocab: text.Vocab, Reading: o.Reading.String()}
-	warnings := textWarnings(text)
-	prune[0] = 0 // the vocabulary has seen to that
-	levels, fixed := smooth.Estimate(count.NGrams(text, o.Order), method, prune)
-	t.Levels = levels
-	if fixed != nil {
-		warnings = append(warnings, "the text is too small or too uniform to estimate the discounts of "+
-			orders(fixed)+"; fixed ones were used")
-	}
-	for k := range t.Levels {
-		if !t.Levels[k].Bounded() {
+	t := &training{prune: o.thresholds(), reading: o.Reading}
+	t.method, _ = smooth.ByName(o.Smoothing)
+	limit := corpus.Limit{Words: reader.Words(o.Vocab), Size: o.VocabSize, Rare: int(t.prune[0])}
+	t.prune[0] = 0 // the vocabulary sees to that
+	t.text, err = corpus.ReadLarge(reader.Lines(sentences), limit, wordsInMemory)
+	return t, err
+}
+
+func (t *training) inMemory() (*Model, error) {
+	counts := count.NGrams(t.text, len(t.prune))
+	t.text.IDs = nil
+	levels, fixed := smooth.Estimate(counts, t.method, t.prune)
+	for k := range levels {
+		if !levels[k].Bounded() {
 			return nil, fmt.Errorf("a probability of order %d is not finite; try a lower order", k+1)
 		}
 	}
-	return newModel(t, warnings)
+	return newModel(&trie.Trie{Vocab: t.text.Vocab, Levels: levels, Reading: t.reading.String()}, t.warnings(fixed))
 }
 
-func textWarnings(text *corpus.Corpus) (warnings []string) {
+// warnings takes the orders that needed fixed discounts.
+func (t *training) warnings(fixed []int) (warnings []string) {
+	text := t.text
 	if text.StrayMarkers > 0 {
 		warnings = append(warnings, fmt.Sprintf("%d <s> or </s> inside sentences were read as <unk>; "+
 			"put each sentence on a line of its own", text.StrayMarkers))
@@ -99,6 +113,10 @@ func textWarnings(text *corpus.Corpus) (warnings []string) {
 	if text.BlankLines > 0 {
 		warnings = append(warnings, fmt.Sprintf("%d blank lines were counted as empty sentences; "+
 			"if they only separate documents, remove them", text.BlankLines))
+	}
+	if fixed != nil {
+		warnings = append(warnings, "the text is too small or too uniform to estimate the discounts of "+
+			orders(fixed)+"; fixed ones were used")
 	}
 	return warnings
 }

@@ -72,13 +72,21 @@ func (c *Command) superviseUnderCap() error {
 	return nil
 }
 
+// capOn returns that on a resource, in bytes.
+func capOn(resource int) uint64 {
+	limit := unix.Rlimit{Cur: unix.RLIM_INFINITY}
+	unix.Getrlimit(resource, &limit)
+	return limit.Cur
+}
+
+func cappedBytes() uint64 { return min(capOn(unix.RLIMIT_AS), capOn(unix.RLIMIT_DATA)) }
+
 // memoryCap describes the caps on memory, or returns "".
 func memoryCap() string {
 	var caps []string
 	add := func(resource int, flag string) {
-		var limit unix.Rlimit
-		if unix.Getrlimit(resource, &limit) == nil && limit.Cur != unix.RLIM_INFINITY {
-			caps = append(caps, fmt.Sprintf("ulimit %s %d", flag, limit.Cur/1024))
+		if bytes := capOn(resource); bytes != unix.RLIM_INFINITY {
+			caps = append(caps, fmt.Sprintf("ulimit %s %d", flag, bytes/1024))
 		}
 	}
 	add(unix.RLIMIT_AS, "-v")

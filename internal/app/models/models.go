@@ -8,6 +8,7 @@ import (
 	"github.com/shortlist-mt/shortlist/internal/app/cli"
 	"github.com/shortlist-mt/shortlist/internal/store/mapped"
 	"github.com/shortlist-mt/shortlist/internal/store/safetensors"
+	"github.com/shortlist-mt/shortlist/internal/text/textio"
 	"github.com/shortlist-mt/shortlist/pkg/lm"
 	"github.com/shortlist-mt/shortlist/pkg/ngram"
 	"github.com/shortlist-mt/shortlist/pkg/nnlm"
@@ -40,6 +41,19 @@ func OpenNGram(cmd *cli.Command, path string) (*ngram.Model, error) {
 		return nil, err
 	}
 	cmd.WarnAll(model.Warnings())
+	return model, nil
+}
+
+// OpenListed is OpenNGram for uses that need to know which n-grams the model has.
+func OpenListed(cmd *cli.Command, path string) (*ngram.Model, error) {
+	model, err := OpenNGram(cmd, path)
+	if err != nil {
+		return nil, err
+	}
+	model, err = model.Listed()
+	if err != nil {
+		return nil, textio.FileError(path, err)
+	}
 	return model, nil
 }
 

@@ -7,7 +7,6 @@
 package outside
 
 import (
-
 	"github.com/shortlist-mt/shortlist/internal/app/cli"
 	"github.com/shortlist-mt/shortlist/internal/app/filter"
 	"github.com/shortlist-mt/shortlist/pkg/nbest"

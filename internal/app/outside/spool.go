@@ -1,16 +1,14 @@
 package outside
 
 import (
-	"bufio"
 	"encoding/binary"
 	"encoding/gob"
-	"fmt"
 	"io"
 	"math"
-	"os"
 	"slices"
 	"strings"
 
+	"github.com/shortlist-mt/shortlist/internal/compute/scratch"
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
 	"github.com/shortlist-mt/shortlist/pkg/nbest"
 	"github.com/shortlist-mt/shortlist/pkg/record"
@@ -45,7 +43,7 @@ func newSpool() (s *spool, err error) {
 		s.answers, err = newScratchFile()
 	}
 	if err != nil {
-		return nil, spoolError(err)
+		return nil, err
 	}
 	s.encoder = gob.NewEncoder(s.lists)
 	s.decoder = gob.NewDecoder(s.lists)
@@ -58,18 +56,18 @@ func (s *spool) addList(list *nbest.List, questions [][]int64) error {
 		s.json = list.Records[i].AppendJSON(s.json)
 	}
 	s.added++
-	return spoolError(s.encoder.Encode(entry{list.File, list.Lines, string(s.json), questions}))
+	return s.encoder.Encode(entry{list.File, list.Lines, string(s.json), questions})
 }
 
 func (s *spool) addAnswer(answer float64) error {
 	_, err := s.answers.Write(binary.NativeEndian.AppendUint64(nil, math.Float64bits(answer)))
-	return spoolError(err)
+	return err
 }
 
 func (s *spool) next() (e entry, err error) {
 	s.taken++
 	err = s.decoder.Decode(&e)
-	return e, spoolError(err)
+	return e, err
 }
 
 // take returns the oldest list, valid until the next call, and the answers about each of its records.
@@ -98,7 +96,7 @@ func (s *spool) answersTo(questions []int64) ([]float64, error) {
 	var bits [answerBytes]byte
 	for k, number := range questions {
 		if _, err := s.answers.ReadAt(bits[:], number*answerBytes); err != nil {
-			return nil, spoolError(err)
+			return nil, err
 		}
 		answers[k] = math.Float64frombits(binary.NativeEndian.Uint64(bits[:]))
 	}
@@ -120,34 +118,22 @@ func (s *spool) blame(question int64, fault error) error {
 	return fault
 }
 
-func spoolError(err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("keeping the lists on disk: %w; set TMPDIR to a folder with room", err)
-}
-
-// A scratchFile is written at its end, and read from its start. It has no name, so it goes however the program ends.
+// A scratchFile is written at its end, and read from its start.
 type scratchFile struct {
-	*bufio.Writer
-	file *os.File
+	*scratch.File
 	read int64
 }
 
 func newScratchFile() (*scratchFile, error) {
-	file, err := os.CreateTemp("", "shortlist")
-	if err != nil {
-		return nil, err
-	}
-	os.Remove(file.Name())
-	return &scratchFile{Writer: bufio.NewWriterSize(file, 64<<10), file: file}, nil
+	file, err := scratch.New()
+	return &scratchFile{File: file}, err
 }
 
 func (f *scratchFile) ReadAt(p []byte, offset int64) (int, error) {
 	if err := f.Flush(); err != nil {
 		return 0, err
 	}
-	return f.file.ReadAt(p, offset)
+	return f.File.ReadAt(p, offset)
 }
 
 // Read reports no end while it has bytes to give, since more may follow them.

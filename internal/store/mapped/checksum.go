@@ -11,14 +11,21 @@ var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 // Checksum returns the CRC-32C of data.
 func Checksum(data []byte) uint32 { return crc32.Checksum(data, castagnoli) }
 
-// WriteWithChecksum writes the parts, and after them the [Checksum] of them all.
-func WriteWithChecksum(w io.Writer, parts [][]byte) error {
-	sum := uint32(0)
+// WriteSummed has write fill a file, and adds the [Checksum] of all that it wrote.
+func WriteSummed(w io.Writer, write func(io.Writer) error) error {
+	sum := crc32.New(castagnoli)
+	if err := write(io.MultiWriter(w, sum)); err != nil {
+		return err
+	}
+	return binary.Write(w, binary.LittleEndian, sum.Sum32())
+}
+
+// WriteParts writes one after another.
+func WriteParts(w io.Writer, parts ...[]byte) error {
 	for _, part := range parts {
-		sum = crc32.Update(sum, castagnoli, part)
 		if _, err := w.Write(part); err != nil {
 			return err
 		}
 	}
-	return binary.Write(w, binary.LittleEndian, sum)
+	return nil
 }

@@ -29,6 +29,9 @@ type Corpus struct {
 	StrayMarkers int
 	// BlankLines counts the lines without a word or a marker, which are empty sentences.
 	BlankLines int
+
+	SentenceCount int
+	onDisk        pieces // in place of IDs
 }
 
 // Sentences yields the words of each sentence, without its Start and End.

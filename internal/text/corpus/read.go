@@ -2,7 +2,6 @@ package corpus
 
 import (
 	"errors"
-	"fmt"
 	"iter"
 	"strings"
 
@@ -16,18 +15,31 @@ const ARPAData, ARPAUnigrams = `\data\`, `\1-grams:`
 
 // Read encodes running text: "</s> <s>" inside a line parts two sentences, and blank lines at the end are dropped.
 func Read(lines iter.Seq2[string, error], limit Limit) (*Corpus, error) {
-	return ReadLines(textio.TrimEnd(lines), limit)
+	return ReadLarge(lines, limit, MaxWords)
+}
+
+// ReadLarge is Read, but leaves a text of over so many words on disk, with no IDs. See [Corpus.Drain].
+func ReadLarge(lines iter.Seq2[string, error], limit Limit, inMemory int) (*Corpus, error) {
+	text := &pieces{most: inMemory}
+	c, err := read(textio.TrimEnd(lines), limit, text)
+	if err != nil {
+		text.file.Close()
+	}
+	return c, err
 }
 
 // ReadLines encodes exactly one sentence for each line, as a side of a parallel corpus needs.
 // The result does not depend on the number of threads.
 func ReadLines(lines iter.Seq2[string, error], limit Limit) (*Corpus, error) {
+	return read(lines, limit, &pieces{most: MaxWords})
+}
+
+func read(lines iter.Seq2[string, error], limit Limit, text *pieces) (*Corpus, error) {
 	encoders := make([]*encoder, parallel.Threads())
 	for i := range encoders {
 		encoders[i] = newEncoder()
 	}
-	pieces, err := encodeAll(lines, encoders)
-	if err != nil {
+	if err := encodeAll(lines, encoders, text); err != nil {
 		return nil, err
 	}
 	counts := wordCounts(encoders)
@@ -39,23 +51,20 @@ func ReadLines(lines iter.Seq2[string, error], limit Limit) (*Corpus, error) {
 	}
 	c := &Corpus{Vocab: limit.choose(counts), StrayMarkers: counts[Markers[Start]] + counts[Markers[End]]}
 	c.renumber(encoders)
-	c.join(pieces)
+	if text.file == nil {
+		c.IDs = text.join()
+	} else {
+		c.onDisk = *text
+	}
 	return c, nil
 }
 
 // An encoder numbers and counts words as they come. Each thread has its own, to need no lock.
 type encoder struct {
-	vocabulary *Vocabulary
-	counts     []int
-	blankLines int
-	corpusIDs  []uint32 // what each of its ids becomes in the Corpus
-}
-
-// A piece is some sentences in the ids of one encoder.
-type piece struct {
-	ids     []uint32
-	encoder *encoder
-	start   int // in Corpus.IDs
+	vocabulary            *Vocabulary
+	counts                []int
+	sentences, blankLines int
+	corpusIDs             []uint32 // what each of its ids becomes in the Corpus
 }
 
 // newEncoder reserves the markers' ids under no spelling, since a Limit decides on those that the text spells out.
@@ -63,7 +72,7 @@ func newEncoder() *encoder {
 	return &encoder{vocabulary: NewVocabulary(make([]string, len(Markers))), counts: make([]int, len(Markers))}
 }
 
-func encodeAll(lines iter.Seq2[string, error], encoders []*encoder) (pieces []piece, err error) {
+func encodeAll(lines iter.Seq2[string, error], encoders []*encoder, text *pieces) (err error) {
 	idle := make(chan *encoder, len(encoders))
 	for _, e := range encoders {
 		idle <- e
@@ -73,19 +82,16 @@ func encodeAll(lines iter.Seq2[string, error], encoders []*encoder) (pieces []pi
 		defer func() { idle <- e }()
 		return piece{ids: e.encode(batch), encoder: e}
 	}
-	size := 1
 	for p := range parallel.Map(parallel.Batches(lines, &err), encode) {
-		p.start = size
-		size += len(p.ids)
-		if size > MaxWords {
-			return nil, fmt.Errorf("the text has over %d words; train on parts and join them with lm-mix", MaxWords)
+		if err := text.add(p); err != nil {
+			return err
 		}
-		pieces = append(pieces, p)
 	}
-	return pieces, err
+	return err
 }
 
 func (e *encoder) encode(lines []string) []uint32 {
+	e.sentences += len(lines)
 	size := 0
 	for _, line := range lines {
 		size += strings.Count(line, " ") + 3
@@ -132,19 +138,7 @@ func (c *Corpus) renumber(encoders []*encoder) {
 			c.Counts[id] += e.counts[own]
 		}
 		c.BlankLines += e.blankLines
+		c.SentenceCount += e.sentences
+		*e = encoder{corpusIDs: e.corpusIDs}
 	}
-}
-
-// join fills c.IDs with the pieces.
-func (c *Corpus) join(pieces []piece) {
-	last := pieces[len(pieces)-1]
-	c.IDs = make([]uint32, last.start+len(last.ids))
-	c.IDs[0] = End
-	parallel.For(len(pieces), func(i int) {
-		out := c.IDs[pieces[i].start:]
-		corpusIDs := pieces[i].encoder.corpusIDs
-		for j, id := range pieces[i].ids {
-			out[j] = corpusIDs[id]
-		}
-	})
 }

@@ -3,6 +3,7 @@ package selection
 import (
 	"errors"
 	"math"
+	"strconv"
 
 	"github.com/shortlist-mt/shortlist/pkg/lm"
 )
@@ -22,6 +23,14 @@ func newDifference(nats float64) difference {
 }
 
 func (d difference) nats() float64 { return float64(d) / resolution }
+
+// String is empty for a blank line.
+func (d difference) String() string {
+	if d == blank {
+		return ""
+	}
+	return strconv.FormatFloat(d.nats(), 'f', 4, 64)
+}
 
 // unknownNats is what a word weighs if a model lacks it. It was chosen on held-out text.
 const unknownNats = 2

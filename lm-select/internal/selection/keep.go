@@ -1,7 +1,6 @@
 package selection
 
 import (
-	"encoding/binary"
 	"errors"
 	"io"
 	"maps"
@@ -19,25 +18,19 @@ func (m *Models) KeepBelow(text Text, threshold float64, out *Writer) error {
 // of equals the first. Given how many lines have words, count says how many to
 // keep. It reads the text twice, and meanwhile has the differences on disk.
 func (m *Models) KeepBest(text Text, count func(candidates int) int, out *Writer) error {
-	saved, err := newSpool()
-	if err != nil {
-		return err
-	}
-	defer saved.Close()
 	histogram := map[difference]int{}
 	candidates := 0
-	err = m.each(text, func(_ line, d difference) error {
+	saved, err := m.save(text, func(d difference) {
 		if d != blank {
 			histogram[d]++
 			candidates++
 		}
-		saved.Write(binary.LittleEndian.AppendUint32(saved.AvailableBuffer(), uint32(d)))
-		return nil
 	})
+	defer saved.Close()
 	if err != nil {
 		return err
 	}
-	differences, err := saved.rewind()
+	differences, err := saved.Rewind()
 	if err != nil {
 		return err
 	}
@@ -63,19 +56,17 @@ func cutAt(histogram map[difference]int, count int) cut {
 var errChanged = errors.New("the general text changed while it was being read; run again when it is complete")
 
 func (c cut) write(text Text, differences io.Reader, out *Writer) error {
-	saved := make([]byte, 4)
 	for l, err := range text.lines {
 		if err != nil {
 			return err
 		}
-		_, err = io.ReadFull(differences, saved)
+		d, err := readDifference(differences)
 		if err == io.EOF {
 			return errChanged
 		}
 		if err != nil {
-			return spoolError(err)
+			return err
 		}
-		d := difference(binary.LittleEndian.Uint32(saved))
 		if d == c.limit {
 			c.ties--
 		}
@@ -83,8 +74,7 @@ func (c cut) write(text Text, differences io.Reader, out *Writer) error {
 			return err
 		}
 	}
-	unread, _ := differences.Read(saved)
-	if unread > 0 {
+	if _, err := readDifference(differences); err == nil {
 		return errChanged
 	}
 	return nil

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/fnv"
+	"io"
 
 	"github.com/shortlist-mt/shortlist/internal/compute/parallel"
 	"github.com/shortlist-mt/shortlist/internal/text/signs"
@@ -21,6 +22,8 @@ type Models struct {
 	general  [2]lm.Model // by the half that a line falls in
 
 	oneVocabulary bool // the models were trained here, on the same words
+
+	otherSide io.Reader // the saved differences of the translations, or nil
 }
 
 // NewModels returns the judge made of two models.
@@ -54,7 +57,11 @@ func (m *Models) each(text Text, visit func(line, difference) error) (readErr er
 			return batch.err
 		}
 		for i, l := range batch.lines {
-			if err := visit(l, batch.differences[i]); err != nil {
+			d, err := m.withOtherSide(batch.differences[i])
+			if err == nil {
+				err = visit(l, d)
+			}
+			if err != nil {
 				return err
 			}
 		}

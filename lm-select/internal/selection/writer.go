@@ -12,6 +12,8 @@ import (
 
 // A Writer writes the lines that are kept, and perhaps their translations.
 type Writer struct {
+	Scores bool // write each line's difference in its place
+
 	Read, Kept int
 	worst      difference // the highest kept
 
@@ -35,19 +37,9 @@ func NewWriter(out io.Writer) *Writer {
 }
 
 // InStep makes w copy from other to out the lines with the same numbers. Call stop when done.
-func (w *Writer) InStep(other *textio.Reader, out io.Writer) (stop func()) {
-	lines := func(yield func(string, error) bool) {
-		for other.Scan() {
-			if !yield(other.Text(), nil) {
-				return
-			}
-		}
-		if other.Err() != nil {
-			yield("", other.Err())
-		}
-	}
+func (w *Writer) InStep(other File, out io.Writer) (stop func()) {
 	w.other = &side{name: other.Name, out: bufio.NewWriter(out)}
-	w.other.next, stop = iter.Pull2(Text{{Name: other.Name, Lines: lines}}.lines)
+	w.other.next, stop = iter.Pull2(Text{other}.lines)
 	return stop
 }
 
@@ -58,6 +50,9 @@ func (w *Writer) line(l line, d difference, keep bool) error {
 		if err := w.other.follow(l, keep); err != nil || w.other.uneven {
 			return err
 		}
+	}
+	if w.Scores {
+		return writeLine(w.out, line{whole: d.String()})
 	}
 	if !keep {
 		return nil

@@ -96,11 +96,11 @@ func (r *reader) lineBlocks() iter.Seq[[]numberedLine] {
 		var block []numberedLine
 		for line := range r.lines() {
 			block = append(block, numberedLine{line, r.in.Line()})
-			if len(block) == entriesPerBlock {
+			if len(block) == BlockSize {
 				if !yield(block) {
 					return
 				}
-				block = make([]numberedLine, 0, entriesPerBlock)
+				block = make([]numberedLine, 0, BlockSize)
 			}
 		}
 		yield(block)

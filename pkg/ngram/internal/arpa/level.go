@@ -31,7 +31,10 @@ func (r *reader) addLevel(blocks [][]entry) error {
 	for parent, end := range children[1:] {
 		for i := children[parent] + 1; i < end; i++ {
 			if level.Words[i] == level.Words[i-1] {
-				words := appendWords(nil, &r.trie, r.trie.Path(k, i))
+				var words []byte
+				for _, ids := range r.trie.NGrams(k, int(i), int(i)+1) {
+					words = appendWords(nil, r.trie.Vocab, ids)
+				}
 				return fmt.Errorf("%s: the %d-gram %.80q is listed twice; keep one", r.in.Name, k+1, words)
 			}
 		}

@@ -25,7 +25,7 @@ func heading(order int) string { return fmt.Sprintf(`\%d-grams:`, order) }
 
 // foreign tells the files that people mistake for ARPA by how a first line begins.
 var foreign = []struct{ prefix, message string }{
-	{"mmap lm ", "this is a KenLM binary model, which only KenLM reads; give the ARPA file that it was built from"},
+	{"mmap lm ", "this is a KenLM binary model, which is read as it lies on disk; unpack it"},
 	{"SRILM_BINARY", "this is an SRILM binary model; write it as ARPA with ngram -write-lm"},
 	{"blmt", "this is an IRSTLM binary model; write it as ARPA, as in compile-lm --text=yes lm.blm lm.arpa"},
 	{"Qblmt", "this is a quantised IRSTLM model; give the ARPA file that it was made from"},

@@ -12,22 +12,27 @@ import (
 	"github.com/shortlist-mt/shortlist/pkg/ngram/internal/trie"
 )
 
-// Write writes t as an ARPA file, with tabs between the fields and the n-grams
-// in sorted order, so that strict readers accept it too.
-func Write(w io.Writer, t *trie.Trie) error {
+// A Block appends the lines of some n-grams to text. Several run at once.
+type Block func(text []byte) []byte
+
+// BlockSize is how many n-grams a block should have.
+const BlockSize = 8192
+
+// WriteBlocks writes an ARPA file that has so many n-grams of each order.
+func WriteBlocks(w io.Writer, sizes []int, blocks func(level int) iter.Seq[Block]) error {
 	out := bufio.NewWriter(w) // it keeps the first error for Flush
 	fmt.Fprintln(out, dataMark)
-	for k, level := range t.Levels {
-		fmt.Fprintf(out, "ngram %d=%d\n", k+1, len(level.Words))
+	for k, size := range sizes {
+		fmt.Fprintf(out, "ngram %d=%d\n", k+1, size)
 	}
-	for k, level := range t.Levels {
+	format := func(block Block) *[]byte {
+		text := buffers.Get().(*[]byte)
+		*text = block((*text)[:0])
+		return text
+	}
+	for k := range sizes {
 		fmt.Fprintf(out, "\n%s\n", heading(k+1))
-		format := func(from int) *[]byte {
-			text := buffers.Get().(*[]byte)
-			*text = appendEntries((*text)[:0], t, k, from, min(from+entriesPerBlock, len(level.Words)))
-			return text
-		}
-		for text := range parallel.Map(blocks(len(level.Words)), format) {
+		for text := range parallel.Map(blocks(k), format) {
 			if _, err := out.Write(*text); err != nil {
 				return err
 			}
@@ -38,44 +43,48 @@ func Write(w io.Writer, t *trie.Trie) error {
 	return out.Flush()
 }
 
-const entriesPerBlock = 8192
-
 var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
-func blocks(entries int) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for from := 0; from < entries; from += entriesPerBlock {
-			if !yield(from) {
-				return
+// Write writes t as an ARPA file, with the n-grams in sorted order, so that strict readers accept it too.
+func Write(w io.Writer, t *trie.Trie) error {
+	return WriteBlocks(w, t.Sizes(), func(k int) iter.Seq[Block] {
+		return func(yield func(Block) bool) {
+			size := len(t.Levels[k].Words)
+			for from := 0; from < size; from += BlockSize {
+				if !yield(func(text []byte) []byte { return appendEntries(text, t, k, from, min(from+BlockSize, size)) }) {
+					return
+				}
 			}
 		}
-	}
+	})
 }
 
 // appendEntries appends the lines of a range of the n-grams of level k.
 func appendEntries(text []byte, t *trie.Trie, k, from, to int) []byte {
 	level := &t.Levels[k]
-	path := t.Path(k, uint32(from))
-	for i := from; i < to; i++ {
-		path[k] = uint32(i)
-		for j := k - 1; j >= 0; j-- {
-			for t.Levels[j].Children[path[j]+1] <= path[j+1] {
-				path[j]++
-			}
+	for i, words := range t.NGrams(k, from, to) {
+		backoff := float32(0)
+		if level.Backoff != nil {
+			backoff = level.Backoff[i]
 		}
-		text = append(appendNumber(text, level.LogProb[i]), '\t')
-		text = appendWords(text, t, path)
-		if level.Backoff != nil && level.Backoff[i] != 0 {
-			text = appendNumber(append(text, '\t'), level.Backoff[i])
-		}
-		text = append(text, '\n')
+		text = AppendEntry(text, t.Vocab, words, level.LogProb[i], backoff)
 	}
 	return text
 }
 
-func appendWords(text []byte, t *trie.Trie, path []uint32) []byte {
-	for k, at := range path {
-		text = append(append(text, t.Vocab[t.Levels[k].Words[at]]...), ' ')
+// AppendEntry appends the line of one n-gram, with tabs between its fields.
+func AppendEntry(text []byte, vocab []string, words []uint32, logProb, backoff float32) []byte {
+	text = append(appendNumber(text, logProb), '\t')
+	text = appendWords(text, vocab, words)
+	if backoff != 0 {
+		text = appendNumber(append(text, '\t'), backoff)
+	}
+	return append(text, '\n')
+}
+
+func appendWords(text []byte, vocab []string, words []uint32) []byte {
+	for _, word := range words {
+		text = append(append(text, vocab[word]...), ' ')
 	}
 	return text[:len(text)-1]
 }

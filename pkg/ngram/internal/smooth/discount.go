@@ -19,7 +19,7 @@ type Method struct {
 	// perType is added to a context's count once for each word seen after it.
 	perType float64
 	// estimate returns nil where the text is too small for its formula.
-	estimate func(seen countsOfCounts) discounts
+	estimate func(seen CountsOfCounts) discounts
 	fixed    discounts
 }
 
@@ -54,15 +54,22 @@ func ByName(name string) (Method, error) {
 // katzLimit is the highest count that Good-Turing discounts.
 const katzLimit = 7
 
-// countsOfCounts tells how many n-grams have each small count.
-type countsOfCounts [katzLimit + 2]float64
+// CountsOfCounts tells how many n-grams have each small count.
+type CountsOfCounts [katzLimit + 2]float64
 
-func tally(counts []uint32) countsOfCounts {
-	var exact [len(countsOfCounts{}) + 1]uint32
+// Add takes in one n-gram's count.
+func (c *CountsOfCounts) Add(count uint32) {
+	if int(count) < len(c) {
+		c[count]++
+	}
+}
+
+func tally(counts []uint32) CountsOfCounts {
+	var exact [len(CountsOfCounts{}) + 1]uint32
 	for _, count := range counts {
 		exact[min(count, uint32(len(exact)-1))]++
 	}
-	var seen countsOfCounts
+	var seen CountsOfCounts
 	for count := range seen {
 		seen[count] = float64(exact[count])
 	}
@@ -76,10 +83,10 @@ func (d discounts) of(count uint32) float64 {
 	return d[min(count, uint32(len(d)-1))]
 }
 
-func noDiscount(countsOfCounts) discounts { return discounts{0} }
+func noDiscount(CountsOfCounts) discounts { return discounts{0} }
 
 // absolute is the single discount of Ney, Essen and Kneser (1994): Y = n₁ / (n₁ + 2n₂).
-func absolute(seen countsOfCounts) discounts {
+func absolute(seen CountsOfCounts) discounts {
 	if seen[1] == 0 || seen[2] == 0 {
 		return nil
 	}
@@ -88,7 +95,7 @@ func absolute(seen countsOfCounts) discounts {
 
 // chenGoodman has one discount each for counts of 1, 2, and 3 or more
 // (Chen and Goodman 1998): Dₖ = k − (k+1) Y nₖ₊₁ / nₖ.
-func chenGoodman(seen countsOfCounts) discounts {
+func chenGoodman(seen CountsOfCounts) discounts {
 	if seen[1] == 0 || seen[2] == 0 || seen[3] == 0 {
 		return nil
 	}
@@ -105,7 +112,7 @@ func chenGoodman(seen countsOfCounts) discounts {
 
 // chenGoodmanBackoff also needs a count of 4. Without one the third discount is
 // 3, and only interpolation would keep a count of 3 from a probability of zero.
-func chenGoodmanBackoff(seen countsOfCounts) discounts {
+func chenGoodmanBackoff(seen CountsOfCounts) discounts {
 	if seen[4] == 0 {
 		return nil
 	}
@@ -114,7 +121,7 @@ func chenGoodmanBackoff(seen countsOfCounts) discounts {
 
 // katz applies Good-Turing to as many of the low counts as the data supports (Katz 1987).
 // Up to a limit L, a count k keeps the share (k*/k − A) / (1 − A), where k* = (k+1) nₖ₊₁ / nₖ and A = (L+1) nₗ₊₁ / n₁.
-func katz(seen countsOfCounts) discounts {
+func katz(seen CountsOfCounts) discounts {
 	for limit := katzLimit; limit >= 2; limit-- {
 		d := katzUpTo(limit, seen)
 		if d != nil {
@@ -124,7 +131,7 @@ func katz(seen countsOfCounts) discounts {
 	return nil
 }
 
-func katzUpTo(limit int, seen countsOfCounts) discounts {
+func katzUpTo(limit int, seen CountsOfCounts) discounts {
 	d := make(discounts, limit+2)
 	trusted := float64(limit+1) * seen[limit+1] / seen[1]
 	for k := 1; k <= limit; k++ {

@@ -22,7 +22,7 @@ func Estimate(counts []count.Level, method Method, prune []uint32) (levels []tri
 	contexts := &trie.Level{Children: []uint32{0, uint32(size)}}
 	for k := range counts {
 		e.Level = counts[k]
-		e.threshold = prune[k]
+		e.unigrams, e.threshold = k == 0, prune[k]
 		e.effective = counts[k].Count
 		e.lower, e.probs = e.probs, nil
 		if k+1 < len(counts) {
@@ -31,12 +31,8 @@ func Estimate(counts []count.Level, method Method, prune []uint32) (levels []tri
 				e.effective = continuationCounts(&counts[k], &counts[k+1])
 			}
 		}
-		e.discounts = method.estimate(tally(e.effective))
-		if e.discounts == nil {
-			e.discounts = method.fixed
-			if len(e.Words) > 0 {
-				fixed = append(fixed, k+1)
-			}
+		if !e.setDiscounts(tally(e.effective)) && len(e.Words) > 0 {
+			fixed = append(fixed, k+1)
 		}
 		levels[k] = e.level(contexts)
 		contexts = &levels[k]
@@ -70,6 +66,7 @@ type estimator struct {
 	predictable int // the words that can follow a context
 
 	count.Level
+	unigrams  bool
 	threshold uint32
 	effective []uint32 // the counts to estimate from
 	discounts discounts
@@ -77,6 +74,15 @@ type estimator struct {
 	// The probabilities of this order and of the one below. A back-off weight
 	// divides by what their sum leaves of 1, for which 32 bits are too few.
 	probs, lower []float64
+}
+
+func (e *estimator) setDiscounts(seen CountsOfCounts) (estimated bool) {
+	e.discounts = e.estimate(seen)
+	estimated = e.discounts != nil
+	if !estimated {
+		e.discounts = e.fixed
+	}
+	return estimated
 }
 
 // level returns the current order's n-grams, and sets their contexts' back-off weights.
@@ -126,7 +132,7 @@ func (e *estimator) context(from, to uint32, logProbs []float32) float32 {
 	// that has seen every word has nowhere else to put what was freed.
 	backoff := freed / total
 	lowerWeight := backoff
-	if !e.interpolated && len(e.lower) > 1 && kept < e.predictable {
+	if !e.interpolated && !e.unigrams && kept < e.predictable {
 		backoff /= 1 - lowerMass
 		lowerWeight = 0
 	}

@@ -37,24 +37,35 @@ func damaged(cause string) error {
 
 // WriteBinary writes the file that Load reads.
 func (t *Trie) WriteBinary(w io.Writer) error {
-	vocab := []byte(strings.Join(t.Vocab, "\n") + "\n")
+	return WriteArrays(w, t.Vocab, t.Reading, t.Sizes(), func(out io.Writer, k int) error {
+		l := t.Levels[k]
+		return mapped.WriteParts(out,
+			mapped.Bytes(l.Words), mapped.Bytes(l.LogProb), mapped.Bytes(l.Backoff), mapped.Bytes(l.Children))
+	})
+}
+
+// WriteArrays writes such a file, and leaves the arrays of each level to writeLevel.
+func WriteArrays(w io.Writer, words []string, reading string, sizes []int, writeLevel func(io.Writer, int) error) error {
+	vocab := []byte(strings.Join(words, "\n") + "\n")
 	if uint64(len(vocab)) > math.MaxUint32 {
 		return errors.New("the vocabulary takes over 4 GB, too much for a binary model; limit it with --vocab-size")
 	}
-	header := []uint32{version, uint32(len(t.Levels)), uint32(len(vocab))}
-	for _, level := range t.Levels {
-		header = append(header, uint32(len(level.Words)))
+	header := []uint32{version, uint32(len(sizes)), uint32(len(vocab))}
+	for _, size := range sizes {
+		header = append(header, uint32(size))
 	}
-	header = append(header, uint32(len(t.Reading)))
+	header = append(header, uint32(len(reading)))
 	parts := [][]byte{[]byte(Magic), mapped.Bytes(header)}
-	for _, text := range [][]byte{[]byte(t.Reading), vocab} {
+	for _, text := range [][]byte{[]byte(reading), vocab} {
 		parts = append(parts, text, make([]byte, -len(text)&3))
 	}
-	for _, l := range t.Levels {
-		parts = append(parts, mapped.Bytes(l.Words), mapped.Bytes(l.LogProb))
-		parts = append(parts, mapped.Bytes(l.Backoff), mapped.Bytes(l.Children))
-	}
-	return mapped.WriteWithChecksum(w, parts)
+	return mapped.WriteSummed(w, func(out io.Writer) error {
+		err := mapped.WriteParts(out, parts...)
+		for k := 0; k < len(sizes) && err == nil; k++ {
+			err = writeLevel(out, k)
+		}
+		return err
+	})
 }
 
 // Load returns the model in data, which it goes on using. It allocates nothing

@@ -38,10 +38,10 @@ func (f Format) Write(w io.Writer, sections ...[]byte) error {
 	for _, section := range sections {
 		parts = append(parts, number(uint64(len(section))), section, padding(len(section)))
 	}
-	return mapped.WriteWithChecksum(w, parts)
+	return mapped.WriteSummed(w, func(out io.Writer) error { return mapped.WriteParts(out, parts...) })
 }
 
-// Split returns the sections of a file, without copying them. Those that its version lacks are empty.
+// Split returns the sections of a file, without copying them. Those that its version lacks are nil.
 func (f Format) Split(data []byte) ([][]byte, error) {
 	rest, found := bytes.CutPrefix(data, f.magic())
 	if !found {

@@ -75,10 +75,15 @@ fuzz:
 		done; \
 	done
 
-# The quality estimation tables of docs/qe.md.
+# The quality estimation tables of docs/results.md.
 .PHONY: shah
 shah: all
 	for task in wmt12 wmt13 wmt14; do PATH="$(CURDIR)/bin:$$PATH" $(MAKE) -f bench/shah.mk TASK=$$task || exit; done
+
+# Those of neural translations.
+.PHONY: mlqe
+mlqe: all
+	$(MAKE) -f bench/mlqe.mk
 
 # Installing and archives: see docs/install.md. Both copy a finished prefix from STAGE.
 PREFIX ?= /usr/local

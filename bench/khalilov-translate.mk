@@ -17,6 +17,7 @@ PROJECTIONS = 128 160 192 224
 
 # Baselines 1 and 2, then the networks. Each is the only language model on lists that were made without one.
 LISTS = nolm
+NBEST = 1000
 SYSTEMS = kn4 backoff4-$(firstword $(shortlists)) $(foreach size,$(shortlists),nn3-$(size) nn4-$(size))
 MODELS = kn3
 PERPLEXITY_TEXT = $(TEST_REF)

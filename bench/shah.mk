@@ -1,4 +1,4 @@
-# The tables of Shah et al. (2015) on the shared tasks' data, for docs/qe.md. "make shah" runs this for each TASK.
+# The tables of Shah et al. (2015) on the shared tasks' data, for docs/results.md. "make shah" runs this for each TASK.
 
 DATA = $(or $(SHORTLIST_DATA),../shared/data)/qe
 QE_DIR = build/shah/$(TASK)
@@ -10,6 +10,8 @@ MORE_SOURCE = $(DATA)/corpus/mono/europarl-nltk.tok.en.gz
 MORE_TARGET = $(DATA)/corpus/mono/europarl-nltk.tok.es.gz
 SOURCE_NNLM = $(NETWORKS)/en.model
 TARGET_NNLM = $(NETWORKS)/es.model
+SOURCE_TREEBANK = $(DATA)/../tagging/en-ewt/train.conllu.gz
+TARGET_TREEBANK = $(DATA)/../tagging/es-ancora/train.conllu.gz
 NNLM_FLAGS = --threads 1 --projection 128 --hidden 128 --tied --min-count 2 --epochs 3
 
 # BL17 and AF79 are the released tables; BL and AF are our own features.
@@ -28,6 +30,13 @@ TEST_TARGET = $(FOLDER)/test.mt$(TOK).es
 ifeq ($(TASK),wmt12)
 TRAIN_LABELS = $(FOLDER)/train.effort
 TEST_LABELS = $(FOLDER)/test.effort
+VALID_SOURCE = $(DATA)/corpus/dev/newstest2013.en
+VALID_TARGET = $(DATA)/corpus/dev/newstest2013.es
+MORE_NETWORKS = rnn rnn-reverse
+SOURCE_LLM = openai-community/gpt2
+TARGET_LLM = HuggingFaceTB/SmolLM2-135M-Instruct
+LLM_FLAGS = --detokenize --precision int8
+SYSTEMS += AF.selected-both GB.plain GB.both GB.all GA.all GA.selected-all
 TEAMS = sdl uu loria uedin tcd wlsh upc dcu
 $(foreach team,$(TEAMS),\
 	$(eval $(team)_TRAIN = $(wildcard $(FOLDER)/teams/$(team).train.*))\

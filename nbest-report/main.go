@@ -33,7 +33,7 @@ func main() {
 		"show the source sentences in `FILE` (default: those of the records)")
 	metric := cmd.Flags.String("metric", "",
 		"compare the two by `METRIC` (default: the results' first; else wer if the ids are keys, or bleu)")
-	cmd.Flags.IntVar(&pair.Sentences, "sentences", 10, "show `N` of the sentences that gained, and N that lost")
+	cmd.Flags.IntVar(&pair.Sentences, "sentences", 10, "show `N` of the sentences that gained, of those that lost, and of the shaded")
 	cmd.Flags.StringVar(&page.Prediction, "name", "QE", "take qe-score's prediction from the feature `NAME`")
 	set := testset.New(cmd)
 	cmd.Run(func() error {
@@ -48,6 +48,7 @@ func main() {
 		case pair.Source != "" || cmd.Flags.Changed("ref"):
 			return cli.Usagef("--ref and --source need --system and --baseline")
 		}
+		page.Sentences = pair.Sentences
 		for _, file := range files {
 			if err := page.Read(file); err != nil {
 				return err

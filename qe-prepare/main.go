@@ -14,7 +14,7 @@ import (
 var help = cli.Help{
 	Name: "qe-prepare",
 	Summary: `Make the file that qe-features reads: an n-gram model of each language, the source's n-gram
-frequencies, and a lexical table by IBM Model 1. All text is tokenised, one sentence a line.
+frequencies, a lexical table by IBM Model 1, and an aligner. Text has one sentence a line.
 The flags that name text can be repeated.`,
 	Example: `qe-prepare --source corpus.en --target corpus.es --more-target news.es.gz -o qe.resources
 qe-prepare --more-source corpus.en --lexicon lex.e2f --source-model en.arpa --target-model es.arpa -o qe.resources`,

@@ -12,7 +12,7 @@ var help = cli.Help{
 	Name:     "qe-score",
 	Operands: "[FILE...]",
 	Summary: `Add a model's prediction to each record, or to an empty record for each row of a table.
-Given labels, print the predictions' MAE, RMSE and Pearson's r instead.`,
+Given labels, print the predictions' errors and correlations instead.`,
 	Example: `nbest-read --source test.en test.es | tokenize | qe-features | qe-score
 qe-score --table test.bl17.tsv --labels test.effort
 qe-score --labels test.effort --baseline other-predictions.txt test.jsonl`,
@@ -28,6 +28,7 @@ func main() {
 	baseline := cmd.Flags.String("baseline", "",
 		"compare with the predictions in `FILE`, numbers or records, by a paired t-test")
 	describe := cmd.Flags.Bool("describe", false, "print the model's settings and columns instead")
+	confidence := cmd.Flags.Float64("confidence", 0.9, "give intervals that hold the label with the probability `P`; 0 for none")
 	var allow scoring.Allowances
 	cmd.Flags.BoolVar(&allow.Unlike, "allow-unlike", false,
 		"score records whose resources or tokenisation differ from training")
@@ -44,7 +45,9 @@ func main() {
 		case *to != "jsonl" && *to != "text":
 			return cli.Usagef("--to must be jsonl or text, not %q", *to)
 		case *baseline != "" && !summarize:
-			return cli.Usagef("--baseline needs --labels, --post-edits or --ref, and does not go with --per-sentence")
+			return cli.Usagef("--baseline needs labels, and does not go with --per-sentence")
+		case !(*confidence >= 0 && *confidence < 1):
+			return cli.Usagef("--confidence must be from 0 to under 1, such as 0.9")
 		}
 		model, err := openModel(cmd)
 		if err != nil {
@@ -53,10 +56,19 @@ func main() {
 		if *describe {
 			return scoring.Describe(cmd, model)
 		}
+		in.Words = model.Training().Words != nil
+		switch {
+		case in.Words && *baseline != "":
+			return cli.Usagef("--baseline is for models of sentences")
+		case !model.HasIntervals() && *confidence > 0 && cmd.Flags.Changed("confidence"):
+			return cli.Usagef("the model has no intervals; they need one of sentences, cross-validated on 20 rows or more")
+		case !model.HasIntervals():
+			*confidence = 0
+		}
 		if err := in.Open(); err != nil {
 			return err
 		}
-		predictor, err := scoring.NewPredictor(in, model, allow)
+		predictor, err := scoring.NewPredictor(in, model, allow, *confidence)
 		other := &scoring.Baseline{}
 		if err == nil && *baseline != "" {
 			other, err = scoring.ReadBaseline(*baseline, *name, in.Options)

@@ -2,6 +2,9 @@
 package main
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/shortlist-mt/shortlist/internal/app/cli"
 	"github.com/shortlist-mt/shortlist/internal/app/dataset"
 	"github.com/shortlist-mt/shortlist/pkg/qe"
@@ -12,11 +15,15 @@ var help = cli.Help{
 	Name:     "qe-train",
 	Operands: "[FILE...]",
 	Summary: `Fit support vector regression from the features of records or tables to their labels.
-Cost, gamma and epsilon are chosen by cross-validation, unless one value of each is given.`,
+Cost, gamma and epsilon are chosen by cross-validation, unless one value of each is given.
+Given labels of words, fit logistic regression that tells which are wrong.`,
 	Example: `qe-train --table train.bl17.tsv --labels train.effort -o qe.model
 nbest-read --source train.en train.es | tokenize | qe-features | qe-train --labels train.effort -o qe.model
-qe-train --post-edits train.pe.tok --select -o qe.model train.jsonl`,
+qe-train --post-edits train.pe.tok --select -o qe.model train.jsonl
+qe-train --word-labels train.tags -o words.model train.jsonl`,
 }
+
+var regressionFlags = []string{"kernel", "cost", "gamma", "epsilon", "select", "keep", "ranking"}
 
 func main() {
 	cmd := cli.New(help)
@@ -41,12 +48,17 @@ func main() {
 	flags.IntVar(&options.Folds, "folds", 5, "cross-validate in `N` folds")
 	flags.BoolVar(&options.Select, "select", false, "rank the columns, and keep as many as cross-validation favours")
 	flags.IntVar(&options.Keep, "keep", 0, "rank the columns, and keep the best `N`")
+	ranker := flags.String("ranking", "", "rank them by `forward|gp`: selection, or a Gaussian process (default: forward)")
+	words := flags.Bool("words", false, "with --post-edits, learn which words are wrong")
 	cache := flags.Uint32("cache", 512, "keep up to `N` MiB of kernel matrices")
 	in := dataset.New(cmd)
 	cmd.BinaryOutput = true
 	cmd.Run(func() error {
 		options.Linear = *kernel == "linear"
 		options.CacheBytes = max(int(*cache)<<20, 1)
+		options.Ranker = qe.Ranker(*ranker)
+		options.Select = options.Select || *ranker != ""
+		in.Words = *words || flags.Changed("word-labels")
 		if err := options.Validate(); err != nil {
 			return cli.Usagef("%w", err)
 		}
@@ -54,7 +66,9 @@ func main() {
 		case *kernel != "rbf" && !options.Linear:
 			return cli.Usagef("--kernel must be rbf or linear, not %q", *kernel)
 		case !in.Labelled():
-			return cli.Usagef("there is nothing to learn without labels; give --labels, --post-edits or --ref")
+			return cli.Usagef("there is nothing to learn without labels; give %s", dataset.LabelFlags)
+		case in.Words && slices.ContainsFunc(regressionFlags, flags.Changed):
+			return cli.Usagef("a model of words takes none of --%s", strings.Join(regressionFlags, ", --"))
 		case cmd.OutIsTerminal():
 			return cli.Usagef("a model is not for the terminal; name a file with -o")
 		}

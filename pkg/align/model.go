@@ -49,7 +49,7 @@ func (m *Model) Write(w io.Writer) error {
 // Open maps the file that [Model.Write] wrote. The file must not be written to until [Model.Close];
 // renaming another over it is safe.
 func Open(path string) (*Model, error) {
-	m, file, err := mapped.OpenModel(path, load)
+	m, file, err := mapped.OpenModel(path, Load)
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +60,8 @@ func Open(path string) (*Model, error) {
 // Close releases the file that [Open] mapped. The model and its aligners must not be used afterwards.
 func (m *Model) Close() error { return m.file.Close() }
 
-func load(data []byte) (*Model, error) { return safetensors.Load(envelope, data, decode) }
+// Load returns the model in the bytes that [Model.Write] wrote. It shares their memory.
+func Load(data []byte) (*Model, error) { return safetensors.Load(envelope, data, decode) }
 
 func decode(f *safetensors.File) (*Model, error) {
 	source, sourceErr := getVocabulary(f, "source.words")

@@ -37,7 +37,7 @@ func TestVersion1Opens(t *testing.T) {
 func TestASavedModelAlignsAlike(t *testing.T) {
 	source, target := cipher()
 	trained := train(t, source, target, Options{})
-	loaded, err := load(written(t, trained))
+	loaded, err := Load(written(t, trained))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -61,7 +61,7 @@ func TestDamageThatTheChecksumCoversIsRefused(t *testing.T) {
 	} {
 		m := train(t, []string{"a b"}, []string{"x y"}, Options{})
 		damage(m)
-		if _, err := load(written(t, m)); err == nil || !strings.Contains(err.Error(), "damaged") {
+		if _, err := Load(written(t, m)); err == nil || !strings.Contains(err.Error(), "damaged") {
 			t.Errorf("%s: got %v", what, err)
 		}
 	}
@@ -77,7 +77,7 @@ func TestOtherFilesAreNamedForWhatTheyAre(t *testing.T) {
 		"damaged":                good[:len(good)-1],
 		"use a newer Shortlist":  bytes.Replace(good, []byte(`"version":"1"`), []byte(`"version":"2"`), 1),
 	} {
-		if _, err := load(data); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Load(data); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

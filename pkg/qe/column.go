@@ -44,12 +44,12 @@ func (c Column) String() string {
 
 // FromResources reports whether the column is one of the features that an Extractor needs Resources for.
 func (c Column) FromResources() bool {
-	return slices.ContainsFunc(features, func(f feature) bool { return f.name == c.Name && f.needs != needsText })
+	return slices.ContainsFunc(everyFeature, func(f feature) bool { return f.name == c.Name && f.needs != needsText })
 }
 
 // countsWords reports whether the column is known to depend on how the text is tokenised.
 func (c Column) countsWords() bool {
-	return c.PerWord != "" || slices.ContainsFunc(features, func(f feature) bool { return f.name == c.Name })
+	return c.PerWord != "" || slices.ContainsFunc(everyFeature, func(f feature) bool { return f.name == c.Name })
 }
 
 // Value returns the column's value on a record, whose score counts as the feature DecoderScore.

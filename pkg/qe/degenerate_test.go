@@ -14,12 +14,12 @@ import (
 
 var units = []float64{5e-324, 1e-300, 1e-160, 1e-99, 1e-9, 1, 1, 1, 1, 1e9, 1e99, 1e160, 1e300}
 
-func pick[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }
+func oneOf[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }
 
 // degenerate returns values that are often equal, or nearly so, and often huge or tiny.
 func degenerate(random *rand.Rand, count int) []float64 {
-	unit, offset := pick(random, units...), pick(random, 0, 0, 0.1, 1e6)
-	kinds := pick(random, 1, 2, 9, 9)
+	unit, offset := oneOf(random, units...), oneOf(random, 0, 0, 0.1, 1e6)
+	kinds := oneOf(random, 1, 2, 9, 9)
 	values := make([]float64, count)
 	for i := range values {
 		values[i] = unit * (offset + float64(random.IntN(kinds)))
@@ -33,16 +33,16 @@ func TestTrainingFailsOrGivesFiniteModel(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	trained := 0
 	for trial := range 600 {
-		rows := pick(random, 0, 1, 2, 3, 8, 8)
+		rows := oneOf(random, 0, 1, 2, 3, 8, 8)
 		e := Examples{Columns: slices.Repeat([]Column{{Count: 1}}, 2), Labels: degenerate(random, rows)}
 		a, b := degenerate(random, rows), degenerate(random, rows)
 		for i := range rows {
-			e.Rows = append(e.Rows, []float64{a[i], pick(random, b[i], b[i], math.NaN())})
+			e.Rows = append(e.Rows, []float64{a[i], oneOf(random, b[i], b[i], math.NaN())})
 		}
 		options := Options{
 			Linear: random.IntN(2) == 0, Select: random.IntN(4) == 0, Folds: 2,
-			Costs:    pick(random, nil, nil, []float64{1e-99}, []float64{1e99}),
-			Epsilons: pick(random, nil, []float64{0}),
+			Costs:    oneOf(random, nil, nil, []float64{1e-99}, []float64{1e99}),
+			Epsilons: oneOf(random, nil, []float64{0}),
 		}
 		m, err := Train(e, options)
 		if err != nil {
@@ -81,7 +81,7 @@ func TestMeasuresInAnyUnit(t *testing.T) {
 			a := Evaluate(in(ours), in(labels))
 			return []float64{a.MAE / unit, a.RMSE / unit, a.Pearson, PairedTest(in(ours), in(theirs), in(labels))}
 		}
-		unit := pick(random, 1e-300, 1e-160, 1e-99, 1e99, 1e160, 1e308)
+		unit := oneOf(random, 1e-300, 1e-160, 1e-99, 1e99, 1e160, 1e308)
 		got, want := measures(unit), measures(1)
 		if !approx.EqualSlices(got, want, 1e-9) {
 			t.Fatalf("in units of %g: %v, want %v", unit, got, want)
@@ -115,8 +115,8 @@ func TestFeaturesOfAnyTextAreFinite(t *testing.T) {
 	random := rand.New(rand.NewPCG(4, 4))
 	e, _ := NewExtractor(All, smallResources(t))
 	sentence := func() (words, tags string) {
-		count := pick(random, 0, 1, 2, 500)
-		word, tag := pick(random, "a ", "q ", ". ", "7 ", "</s> ", "<s> "), pick(random, "NOUN ", "X ")
+		count := oneOf(random, 0, 1, 2, 500)
+		word, tag := oneOf(random, "a ", "q ", ". ", "7 ", "</s> ", "<s> "), oneOf(random, "NOUN ", "X ")
 		return strings.Repeat(word, count), strings.Repeat(tag, count)
 	}
 	for range 200 {

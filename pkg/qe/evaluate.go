@@ -2,6 +2,7 @@ package qe
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mathext"
@@ -10,8 +11,8 @@ import (
 
 // Accuracy says how close predictions are to their labels.
 type Accuracy struct {
-	MAE, RMSE float64
-	Pearson   float64 // NaN if the predictions or the labels are all equal
+	MAE, RMSE         float64
+	Pearson, Spearman float64 // NaN if the predictions or the labels are all equal
 }
 
 // Evaluate measures predictions against as many labels, one at least.
@@ -20,16 +21,29 @@ func Evaluate(predictions, labels []float64) Accuracy {
 	n := float64(len(labels))
 	errors, unit := scaled(floats.SubTo(make([]float64, len(labels)), predictions, labels))
 	accuracy := Accuracy{
-		MAE:     floats.Norm(errors, 1) / n * unit,
-		RMSE:    floats.Norm(errors, 2) / math.Sqrt(n) * unit,
-		Pearson: math.NaN(),
+		MAE:      floats.Norm(errors, 1) / n * unit,
+		RMSE:     floats.Norm(errors, 2) / math.Sqrt(n) * unit,
+		Pearson:  math.NaN(),
+		Spearman: math.NaN(),
 	}
 	x, _ := scaled(predictions)
 	y, _ := scaled(labels)
 	if varies(x) && varies(y) {
 		accuracy.Pearson = max(-1, min(stat.Correlation(x, y, nil), 1))
+		accuracy.Spearman = max(-1, min(stat.Correlation(ranks(x), ranks(y), nil), 1))
 	}
 	return accuracy
+}
+
+// ranks gives values that tie the mean of their places.
+func ranks(values []float64) (places []float64) {
+	sorted := slices.Sorted(slices.Values(values))
+	for _, value := range values {
+		below, _ := slices.BinarySearch(sorted, value)
+		upTo, _ := slices.BinarySearch(sorted, math.Nextafter(value, math.Inf(1)))
+		places = append(places, float64(below+upTo)/2)
+	}
+	return places
 }
 
 // scaled returns the values in a unit near the largest, so that their squares neither

@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/shortlist-mt/shortlist/pkg/align"
 	"github.com/shortlist-mt/shortlist/pkg/lm"
 	"github.com/shortlist-mt/shortlist/pkg/ngram"
 )
@@ -15,6 +17,9 @@ import (
 type Pair struct {
 	Source, Target         string
 	SourceTags, TargetTags string
+
+	Agreement float64   // see [Agreements]
+	LogProbs  []float64 // the decoder's, of each of its tokens and of the end
 }
 
 // A FeatureSet names some of QuEst's black-box features.
@@ -42,6 +47,9 @@ type Extractor struct {
 	features  []feature
 	tagged    bool
 
+	comparing, decoder bool
+	aligner            *align.Aligner // may be nil
+
 	analysis
 	analysed bool // the source's part of the analysis is valid
 	scores   lm.Scores
@@ -59,6 +67,10 @@ type analysis struct {
 	frequency                                        float64
 	translations, timesFrequency, dividedByFrequency [len(thresholds)]float64
 	familiarity                                      [countedOrders]familiarity
+
+	confidence confidence
+	spelling   [2]overlap // in runs of 2 and of 4 characters
+	alignment  align.Alignment
 }
 
 type side struct {
@@ -84,7 +96,24 @@ func NewExtractor(set FeatureSet, resources *Resources) (*Extractor, error) {
 	return &Extractor{resources: resources, features: chosen, tagged: set == All}, nil
 }
 
-// Names returns the features' names, in the order of QuEst's ids.
+// AddComparing adds the features that compare a translation with its source and its
+// list. Those of alignment come too, if the resources have a model of it.
+func (e *Extractor) AddComparing() {
+	e.comparing = true
+	e.features = append(e.features, comparingFeatures...)
+	if e.resources != nil && e.resources.aligner != nil {
+		e.aligner = e.resources.aligner.NewAligner()
+		e.features = append(e.features, alignmentFeatures...)
+	}
+}
+
+// AddDecoder adds the features of the decoder's log probabilities, which every pair must then have.
+func (e *Extractor) AddDecoder() {
+	e.decoder = true
+	e.features = append(e.features, decoderFeatures...)
+}
+
+// Names returns the features' names, with QuEst's first and in the order of their ids.
 func (e *Extractor) Names() []string {
 	names := make([]string, len(e.features))
 	for k, f := range e.features {
@@ -98,6 +127,9 @@ func (e *Extractor) Tally() lm.Tally { return e.tally }
 
 // Append appends the pair's value of each feature to dst.
 func (e *Extractor) Append(dst []float64, pair Pair) ([]float64, error) {
+	if e.resources != nil && !e.tagged {
+		pair.Source, pair.Target = e.resources.Tokenized(pair.Source, pair.Target)
+	}
 	if !e.analysed || pair.Source != e.pair.Source {
 		e.analyseSource(pair.Source)
 	}
@@ -112,10 +144,26 @@ func (e *Extractor) Append(dst []float64, pair Pair) ([]float64, error) {
 			return dst, err
 		}
 	}
+	if e.comparing {
+		e.compare()
+	}
+	if e.decoder {
+		e.confidence = confidenceOf(pair.LogProbs)
+	}
 	for _, f := range e.features {
 		dst = append(dst, f.value(&e.analysis))
 	}
 	return dst, nil
+}
+
+func (e *Extractor) compare() {
+	source, target := e.source.lowered, e.target.lowered
+	for k, length := range []int{2, 4} {
+		e.spelling[k] = overlapOf(letterGrams(source, length), letterGrams(target, length))
+	}
+	if e.aligner != nil {
+		e.alignment = e.aligner.Align(strings.Join(source, " "), strings.Join(target, " "))
+	}
 }
 
 func (e *Extractor) score(model *ngram.Model, sentence string) fluency {

@@ -30,6 +30,8 @@ var features = slices.SortedFunc(
 	slices.Values(slices.Concat(singleFeatures, lexicalFeatures(), frequencyFeatures(), markFeatures())),
 	func(a, b feature) int { return a.id - b.id })
 
+var everyFeature = slices.Concat(features, comparingFeatures, alignmentFeatures, decoderFeatures)
+
 var singleFeatures = []feature{
 	{1001, "SourceWords", needsText, func(a *analysis) float64 { return a.source.length }},
 	{1002, "TargetWords", needsText, func(a *analysis) float64 { return a.target.length }},

@@ -176,7 +176,7 @@ func TestDocsListEveryFeature(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, f := range singleFeatures {
+	for _, f := range slices.Concat(singleFeatures, comparingFeatures, alignmentFeatures, decoderFeatures) {
 		if !strings.Contains(string(docs), "`"+f.name+"`") {
 			t.Errorf("docs/qe.md lacks %s", f.name)
 		}

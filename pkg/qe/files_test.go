@@ -45,9 +45,6 @@ func TestKeptModels(t *testing.T) {
 		if m.Training().Origin != origin {
 			t.Errorf("%s has the origin %+v", name, m.Training().Origin)
 		}
-		if name == "v2.model" && !bytes.Equal(written(t, m.Write), kept(t, name)) {
-			t.Error("the model is written differently now")
-		}
 	}
 }
 
@@ -70,7 +67,7 @@ func TestEveryFieldOfAModelIsReadBack(t *testing.T) {
 func TestKeptResources(t *testing.T) {
 	fresh := smallResources(t)
 	files := map[string][]byte{"v1": kept(t, "v1.resources"), "v2": kept(t, "v2.resources"),
-		"new": written(t, fresh.Write)}
+		"v3": kept(t, "v3.resources"), "new": written(t, fresh.Write)}
 	for name, data := range files {
 		r, err := loadResources(data)
 		if err != nil {
@@ -108,8 +105,8 @@ func TestDamagedFiles(t *testing.T) {
 				t.Fatalf("%s loads though it is changed or cut at byte %d", name, i)
 			}
 		}
-		data[24] = 3
-		if err := load(data); !strings.Contains(err.Error(), "in format 3") {
+		data[24] = 4
+		if err := load(data); !strings.Contains(err.Error(), "in format 4") {
 			t.Errorf("a later version of %s gives %v", name, err)
 		}
 	}

@@ -85,12 +85,18 @@ func columnsOf(inputs []input) []Column {
 	return columns
 }
 
-func pointsOf(inputs []input) *svr.Points {
-	data := make([]float64, len(inputs)*len(inputs[0].values))
+func pointOf(inputs []input, row int) []float64 {
+	point := make([]float64, len(inputs))
 	for k, in := range inputs {
-		for i, value := range in.values {
-			data[i*len(inputs)+k] = value
-		}
+		point[k] = in.values[row]
+	}
+	return point
+}
+
+func pointsOf(inputs []input) *svr.Points {
+	data := make([]float64, 0, len(inputs)*len(inputs[0].values))
+	for row := range inputs[0].values {
+		data = append(data, pointOf(inputs, row)...)
 	}
 	return svr.NewPoints(data, len(inputs))
 }

@@ -48,6 +48,16 @@ func (r *Resources) alignWords(source, target []string, iterations int) error {
 	return nil
 }
 
+// trainAligner leaves the resources without one if no pair can be aligned.
+func (r *Resources) trainAligner(source, target []string) error {
+	model, skipped, err := align.Train(lowerCased(source), lowerCased(target), align.Options{})
+	if skipped.Empty+skipped.Long == len(source) {
+		return nil
+	}
+	r.aligner = model
+	return err
+}
+
 func lowerCased(lines []string) []string {
 	lower := make([]string, len(lines))
 	for i, line := range lines {

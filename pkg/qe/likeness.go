@@ -11,6 +11,7 @@ import (
 	"github.com/shortlist-mt/shortlist/internal/text/casing"
 	"github.com/shortlist-mt/shortlist/internal/text/signs"
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
+	"github.com/shortlist-mt/shortlist/internal/text/tokenizer"
 	"github.com/shortlist-mt/shortlist/pkg/lm"
 	"github.com/shortlist-mt/shortlist/pkg/ngram"
 )
@@ -44,6 +45,32 @@ func fingerprints(texts ...[]string) (all []uint64) {
 func (r *Resources) InCorpus(sentence string) bool {
 	_, found := slices.BinarySearch(r.sentences, fingerprint(sentence))
 	return found
+}
+
+var defaultRules = tokenizer.New(tokenizer.Options{Language: "en"})
+
+// Tokenized returns a sentence and its translation, each tokenised if the corpus then knows more of it.
+func (r *Resources) Tokenized(source, target string) (string, string) {
+	better := func(text string, model *ngram.Model) string {
+		tokenized := defaultRules.Tokenize(text)
+		if tokenized != text && knownBytes(model, tokenized) > knownBytes(model, text) {
+			return tokenized
+		}
+		return text
+	}
+	if !r.tokenizes {
+		return source, target
+	}
+	return better(source, r.sourceModel), better(target, r.targetModel)
+}
+
+func knownBytes(model *ngram.Model, text string) (known int) {
+	for _, word := range textio.AppendWords(nil, text) {
+		if model.Knows(word) {
+			known += len(word)
+		}
+	}
+	return known
 }
 
 // CheckText returns an error if some sentences and their translations have

@@ -8,6 +8,7 @@ package qe
 import (
 	"math"
 
+	"github.com/shortlist-mt/shortlist/pkg/qe/internal/logistic"
 	"github.com/shortlist-mt/shortlist/pkg/qe/internal/svr"
 )
 
@@ -15,8 +16,11 @@ import (
 // from several goroutines at once.
 type Model struct {
 	inputs   []input
-	function *svr.Function
 	training Training
+
+	function    *svr.Function // of a model of sentences
+	bands       []band
+	wordWeights logistic.Weights // of a model of words
 }
 
 // Training says how a model was made.
@@ -36,6 +40,9 @@ type Training struct {
 	Ranking []Column `json:"ranking,omitempty"`
 
 	Origin Origin `json:"origin"`
+
+	Landmarks int           `json:"landmarks,omitempty"` // of the kernel's approximation, for over ExactRows
+	Words     *WordTraining `json:"words,omitempty"`     // nil unless the model is one of words
 
 	// Converged is false if the solver gave up before it reached the optimum.
 	Converged bool `json:"converged"`
@@ -60,15 +67,23 @@ func (m *Model) Columns() []Column { return columnsOf(m.inputs) }
 // Predict returns the label expected of a row, which has a value for each of
 // Columns. NaN marks a missing value, and stands for the training mean.
 // The result is not finite if the row is too large for the linear kernel.
+// A model of words has PredictWords instead.
 func (m *Model) Predict(row []float64) float64 {
-	point := make([]float64, len(m.inputs))
-	for k, in := range m.inputs {
-		point[k] = in.standardize(row[k])
+	point := m.standardized(row)
+	for k := range point {
 		if m.function.Gamma != svr.Linear {
 			point[k] = max(-largest, min(point[k], largest)) // as far from every vector, but with a finite square
 		}
 	}
 	return m.function.Value(point)
+}
+
+func (m *Model) standardized(row []float64) []float64 {
+	point := make([]float64, len(m.inputs))
+	for k, in := range m.inputs {
+		point[k] = in.standardize(row[k])
+	}
+	return point
 }
 
 // Misfit says whether the values that many rows have for the kth of Columns are

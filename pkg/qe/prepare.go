@@ -14,7 +14,7 @@ import (
 	"github.com/shortlist-mt/shortlist/pkg/ngram"
 )
 
-// A Corpus is tokenised text, a sentence a string, with what may stand in for it.
+// A Corpus is text, a sentence a string, with what may stand in for it. A part that is plainly raw is tokenised.
 type Corpus struct {
 	Source, Target         []string // translations of each other
 	MoreSource, MoreTarget []string // monolingual
@@ -31,6 +31,8 @@ type Corpus struct {
 // Prepare estimates the resources. The n-gram models keep the text's case; the
 // frequencies and the lexical table ignore it.
 func Prepare(c Corpus) (*Resources, error) {
+	c.Source, c.MoreSource = tokenizedIfRaw(c.Source), tokenizedIfRaw(c.MoreSource)
+	c.Target, c.MoreTarget = tokenizedIfRaw(c.Target), tokenizedIfRaw(c.MoreTarget)
 	source, target := slices.Concat(c.Source, c.MoreSource), slices.Concat(c.Target, c.MoreTarget)
 	switch {
 	case len(c.Source) != len(c.Target):
@@ -45,7 +47,8 @@ func Prepare(c Corpus) (*Resources, error) {
 	case c.TargetModel == nil && !hasWords(target):
 		return nil, errors.New("there is no target text, and no model stands in for it")
 	}
-	r := &Resources{sourceModel: c.SourceModel, targetModel: c.TargetModel, sentences: fingerprints(source, target)}
+	r := &Resources{sourceModel: c.SourceModel, targetModel: c.TargetModel, tokenizes: true}
+	r.sentences = fingerprints(source, target)
 	order := cmp.Or(c.Order, 3)
 	if err := r.trainModel(&r.sourceModel, "source text", source, order); err != nil {
 		return nil, err
@@ -68,6 +71,9 @@ func Prepare(c Corpus) (*Resources, error) {
 	} else {
 		err = r.alignWords(c.Source, c.Target, cmp.Or(c.Iterations, 5))
 	}
+	if err == nil {
+		err = r.trainAligner(c.Source, c.Target)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -76,9 +82,6 @@ func Prepare(c Corpus) (*Resources, error) {
 
 // trainModel estimates an n-gram model, unless one was given or there is no text.
 func (r *Resources) trainModel(model **ngram.Model, name string, text []string, order int) (err error) {
-	if sampleOf(text).Raw() {
-		r.warnf("the %s looks untokenised; pass it through tokenize, like the text to be scored", name)
-	}
 	if *model != nil || len(text) == 0 {
 		return nil
 	}
@@ -101,6 +104,17 @@ func sampleOf(lines []string) (sample signs.Sample) {
 		sample.Add(lines[i])
 	}
 	return sample
+}
+
+func tokenizedIfRaw(lines []string) []string {
+	if !sampleOf(lines).Raw() {
+		return lines
+	}
+	tokenized := make([]string, len(lines))
+	for i, line := range lines {
+		tokenized[i] = defaultRules.Tokenize(line)
+	}
+	return tokenized
 }
 
 func lowered(lines []string) iter.Seq2[string, error] {

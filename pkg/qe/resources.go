@@ -9,6 +9,7 @@ import (
 
 	"github.com/shortlist-mt/shortlist/internal/store/mapped"
 	"github.com/shortlist-mt/shortlist/internal/text/corpus"
+	"github.com/shortlist-mt/shortlist/pkg/align"
 	"github.com/shortlist-mt/shortlist/pkg/ngram"
 	"github.com/shortlist-mt/shortlist/pkg/qe/internal/sections"
 )
@@ -21,6 +22,9 @@ type Resources struct {
 	vocabulary   *corpus.Vocabulary  // of the source language, in lower case
 	translations []translationCounts // by id
 	frequencies  frequencies
+
+	aligner   *align.Model // of lower case; nil before format 3, or without a parallel corpus
+	tokenizes bool         // from format 3 on
 
 	sentences []uint64 // the sorted fingerprints of the corpus' lines; none in format 1
 
@@ -49,10 +53,11 @@ const (
 	countSection    // and one more for each further order
 	keySection      = countSection + countedOrders
 	sentenceSection = keySection + countedOrders
+	alignerSection  = sentenceSection + 1 // may be empty
 )
 
 var resourcesFormat = sections.Format{
-	Kind: "resources", Maker: "qe-prepare", Sections: []int{sentenceSection, sentenceSection + 1},
+	Kind: "resources", Maker: "qe-prepare", Sections: []int{sentenceSection, alignerSection, alignerSection + 1},
 }
 
 func (r *Resources) models() []**ngram.Model {
@@ -65,7 +70,7 @@ func (r *Resources) models() []**ngram.Model {
 
 // Write writes the file that OpenResources reads.
 func (r *Resources) Write(w io.Writer) error {
-	parts := make([][]byte, sentenceSection+1)
+	parts := make([][]byte, alignerSection+1)
 	for section, model := range r.models() {
 		var out bytes.Buffer
 		if *model != nil {
@@ -74,6 +79,13 @@ func (r *Resources) Write(w io.Writer) error {
 			}
 		}
 		parts[section] = out.Bytes()
+	}
+	if r.aligner != nil {
+		var out bytes.Buffer
+		if err := r.aligner.Write(&out); err != nil {
+			return err
+		}
+		parts[alignerSection] = out.Bytes()
 	}
 	parts[wordSection] = []byte(strings.Join(r.vocabulary.Words, "\n") + "\n")
 	parts[translationSection] = mapped.Bytes(r.translations)
@@ -111,6 +123,13 @@ func loadResources(data []byte) (*Resources, error) {
 			continue
 		}
 		*model, err = ngram.Load(parts[section])
+		if err != nil {
+			return nil, err
+		}
+	}
+	r.tokenizes = parts[alignerSection] != nil
+	if len(parts[alignerSection]) > 0 {
+		r.aligner, err = align.Load(parts[alignerSection])
 		if err != nil {
 			return nil, err
 		}

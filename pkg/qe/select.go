@@ -1,6 +1,7 @@
 package qe
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -8,13 +9,34 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/shortlist-mt/shortlist/internal/compute/parallel"
+	"github.com/shortlist-mt/shortlist/pkg/qe/internal/gp"
 )
+
+// A Ranker is a way to order the columns by their use.
+type Ranker string
+
+// The rankers.
+const (
+	Forward         Ranker = "forward" // selection, on a least-squares fit
+	GaussianProcess Ranker = "gp"      // by its length scales, as in the paper
+)
+
+var rankers = map[Ranker]func(inputs []input, labels []float64, rows []int) []input{
+	Forward: rankForward, GaussianProcess: rankByRelevance,
+}
 
 // selectInputs returns the inputs to keep and the ranking of all. It leaves each
 // fold with the points of its own selection, which its held-out rows had no part in.
 func (t *trainer) selectInputs(inputs []input) (kept []input, ranking []Column) {
-	rankings := make([][]input, len(t.folds))
-	parallel.For(len(t.folds), func(f int) { rankings[f] = rank(inputs, t.problem.Labels, t.folds[f].Training) })
+	rank := rankers[cmp.Or(t.Ranker, Forward)]
+	rankings := make([][]input, len(t.folds)+1) // the last is on all the rows
+	parallel.For(len(rankings), func(f int) {
+		rows := slices.Concat(t.folds[0].Training, t.folds[0].HeldOut)
+		if f < len(t.folds) {
+			rows = t.folds[f].Training
+		}
+		rankings[f] = rank(inputs, t.problem.Labels, rows)
+	})
 	keep := func(size int) {
 		for f := range t.folds {
 			t.folds[f].Points = pointsOf(rankings[f][:size])
@@ -32,7 +54,7 @@ func (t *trainer) selectInputs(inputs []input) (kept []input, ranking []Column) 
 		}
 	}
 	keep(size)
-	ranked := rank(inputs, t.problem.Labels, slices.Concat(t.folds[0].Training, t.folds[0].HeldOut))
+	ranked := rankings[len(t.folds)]
 	return ranked[:size], columnsOf(ranked)
 }
 
@@ -45,15 +67,23 @@ func sizesUpTo(all int) []int {
 	return append(sizes, all)
 }
 
-// rank orders the inputs by forward selection on the given rows: next comes the one whose
+func rankByRelevance(inputs []input, labels []float64, rows []int) []input {
+	var columns [][]float64
+	for _, in := range inputs {
+		columns = append(columns, pick(in.values, rows))
+	}
+	relevance := gp.Relevance(columns, pick(labels, rows))
+	order := upTo(len(inputs))
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(relevance[b], relevance[a]) })
+	return pick(inputs, order)
+}
+
+// rankForward orders the inputs by forward selection on the given rows: next comes the one whose
 // remainder r most improves a least-squares fit of the labels y, by (r·y)² / (r·r + ridge).
 // So a copy of an earlier one ranks last.
-func rank(inputs []input, labels []float64, rows []int) []input {
+func rankForward(inputs []input, labels []float64, rows []int) []input {
 	centred := func(values []float64) []float64 {
-		part := make([]float64, len(rows))
-		for k, i := range rows {
-			part[k] = values[i]
-		}
+		part := pick(values, rows)
 		floats.AddConst(-stat.Mean(part, nil), part)
 		return part
 	}

@@ -23,6 +23,9 @@ type Examples struct {
 	// list, rising from 0. Cross-validation never splits a list.
 	ListStarts []int
 
+	// Words, if not nil, has an example for each row, and takes the place of Labels.
+	Words []WordExample
+
 	Origin Origin // for the model to keep
 }
 
@@ -41,9 +44,13 @@ type Options struct {
 	Select bool
 	Keep   int
 
+	Ranker Ranker // Forward by default
+
 	CacheBytes int            // for kernel matrices; 512 MiB by default
 	Progress   func(fits int) // if not nil, called after each fit, by one goroutine at a time
 }
+
+const defaultFolds = 5
 
 // Validate reports what is wrong with the options, if anything.
 func (o Options) Validate() error {
@@ -55,6 +62,8 @@ func (o Options) Validate() error {
 		return errors.New("epsilon must be finite and not negative")
 	case o.Linear && len(o.Gammas) > 0:
 		return errors.New("the linear kernel has no gamma")
+	case o.Ranker != "" && rankers[o.Ranker] == nil:
+		return fmt.Errorf("the ranking must be forward or gp, not %q", o.Ranker)
 	case o.Folds < 0 || o.Folds == 1:
 		return errors.New("cross-validation needs 2 folds or more")
 	case o.Keep < 0 || o.CacheBytes < 0:
@@ -94,8 +103,11 @@ type trainer struct {
 
 // Train fits epsilon support vector regression to standardised columns, with the
 // settings that give the least mean absolute error in cross-validation. It uses
-// GOMAXPROCS threads, and gives the same model with any number.
+// GOMAXPROCS threads, and gives the same model with any number. Examples of words get a model of words.
 func Train(examples Examples, options Options) (*Model, error) {
+	if examples.Words != nil {
+		return trainWords(examples, cmp.Or(options.Folds, defaultFolds))
+	}
 	if err := cmp.Or(options.Validate(), examples.validate()); err != nil {
 		return nil, err
 	}
@@ -109,17 +121,51 @@ func Train(examples Examples, options Options) (*Model, error) {
 	problem := svr.Problem{Labels: examples.Labels, CacheBytes: cmp.Or(options.CacheBytes, 512<<20)}
 	t := &trainer{Options: options, problem: problem}
 	m := &Model{inputs: inputs, training: Training{Rows: len(examples.Rows)}}
-	if err := t.choose(m, examples.ListStarts); err != nil {
+	if m.training.Rows > ExactRows {
+		err = t.approximate(m, examples.ListStarts)
+	} else if err = t.choose(m, examples.ListStarts); err == nil {
+		m.function, m.training.Converged = problem.Fit(pointsOf(m.inputs), m.training.settings())
+	}
+	if err != nil {
 		return nil, err
 	}
-	settings := svr.Settings{Cost: m.training.Cost, Gamma: m.training.Gamma, Epsilon: m.training.Epsilon}
-	m.function, m.training.Converged = t.problem.Fit(pointsOf(m.inputs), settings)
 	numbers := [][]float64{m.function.Weights, m.function.Vectors.Data(), {m.function.Intercept, m.training.MAE}}
 	if slices.ContainsFunc(slices.Concat(numbers...), outOfRange) {
 		return nil, errors.New("the model's numbers are too large; scale the labels down, or lower the cost")
 	}
 	m.training.Origin = examples.Origin.concerning(m.Columns())
 	return m, nil
+}
+
+// ExactRows is the most rows that are fitted exactly. The time for that grows with their square or faster.
+const ExactRows = 12_000
+
+// approximate chooses on a sample of the rows, and then fits them all with an approximate kernel.
+func (t *trainer) approximate(m *Model, listStarts []int) error {
+	const sampleRows, landmarks = 6000, 1023
+	whole, inputs := t.problem, m.inputs
+	rows, starts := sample(len(whole.Labels), sampleRows, listStarts)
+	t.problem.Labels = pick(whole.Labels, rows)
+	if !varies(t.problem.Labels) {
+		return errors.New("nearly all the labels are equal, so there is nothing to learn")
+	}
+	m.inputs = slices.Clone(inputs)
+	for k := range m.inputs {
+		m.inputs[k].values = pick(inputs[k].values, rows)
+	}
+	if err := t.choose(m, starts); err != nil {
+		return err
+	}
+	for k, kept := range m.inputs {
+		m.inputs[k] = inputs[slices.IndexFunc(inputs, func(in input) bool { return in.Column == kept.Column })]
+	}
+	m.function, m.training.Converged = whole.Approximate(pointsOf(m.inputs), m.training.settings(), landmarks)
+	m.training.Landmarks = m.function.Vectors.Len()
+	return nil
+}
+
+func (t Training) settings() svr.Settings {
+	return svr.Settings{Cost: t.Cost, Gamma: t.Gamma, Epsilon: t.Epsilon}
 }
 
 // concerning returns as much of the origin as the columns depend on.
@@ -138,7 +184,7 @@ func (t *trainer) choose(m *Model, listStarts []int) (err error) {
 	best := svr.Trial{Settings: t.centre(len(m.inputs))}
 	selecting := t.Select || t.Keep > 0
 	if selecting || t.grid(len(m.inputs)).Size() > 1 {
-		t.folds, err = foldsOf(m.training.Rows, listStarts, cmp.Or(t.Folds, 5))
+		t.folds, err = foldsOf(len(t.problem.Labels), listStarts, cmp.Or(t.Folds, defaultFolds))
 		if err != nil {
 			return err
 		}
@@ -154,6 +200,7 @@ func (t *trainer) choose(m *Model, listStarts []int) (err error) {
 	}
 	m.training.Cost, m.training.Gamma, m.training.Epsilon = best.Cost, best.Gamma, best.Epsilon
 	m.training.Folds, m.training.MAE = len(t.folds), best.MAE
+	m.bands = bandsOf(t.problem.Labels, best.Errors)
 	return nil
 }
 
@@ -197,33 +244,4 @@ func (t *trainer) search(grid svr.Grid) svr.Trial {
 		}
 	})
 	return slices.MinFunc(trials, func(a, b svr.Trial) int { return cmp.Compare(a.MAE, b.MAE) })
-}
-
-// foldsOf cuts the rows into blocks of whole lists, and gives them to the folds in
-// turn. Neighbours share a document and an annotator, so random folds would
-// reward a model that remembers them; and one block a fold would fail on sorted rows.
-func foldsOf(rows int, listStarts []int, count int) ([]svr.Fold, error) {
-	const blocksPerFold = 5
-	lists := cmp.Or(len(listStarts), rows)
-	if lists < count {
-		return nil, fmt.Errorf("%d sentences are too few for %d folds; "+
-			"give more, or fewer folds, or one value each for cost, gamma and epsilon", lists, count)
-	}
-	folds := make([]svr.Fold, count)
-	blocks := min(lists, count*blocksPerFold)
-	for row := range rows {
-		list := row
-		if len(listStarts) > 0 {
-			next, _ := slices.BinarySearch(listStarts, row+1)
-			list = next - 1
-		}
-		for f := range folds {
-			if f == list*blocks/lists%count {
-				folds[f].HeldOut = append(folds[f].HeldOut, row)
-			} else {
-				folds[f].Training = append(folds[f].Training, row)
-			}
-		}
-	}
-	return folds, nil
 }

@@ -3,6 +3,7 @@
 package dataset
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -20,16 +21,19 @@ import (
 type Input struct {
 	Options table.Options
 	Columns []Column // of all the tables, side by side
+	Words   bool     // the labels are of words; set it before Open
 
 	cmd        *cli.Command
 	references *testset.Set
 
-	tablePaths            []string
-	labelPath, postEdited string
+	tablePaths                 []string
+	labelPath, postEdited      string
+	labelColumn, wordLabelPath string
 
-	tables []*table.Table
-	labels *table.Numbers // from labelPath
-	metric string         // that computes the labels instead
+	tables     []*table.Table
+	labels     *table.Numbers // from labelPath
+	wordLabels *wordLabels
+	metric     string // that computes the labels instead
 }
 
 // A Row is one hypothesis. It is only valid while it is visited.
@@ -37,6 +41,7 @@ type Row struct {
 	Record    *record.Record // an empty one if there are only tables
 	Number    int            // from 0
 	Label     float64
+	Bad       []bool // for each word, if the labels are of words
 	StartList bool
 }
 
@@ -46,8 +51,11 @@ func New(cmd *cli.Command) *Input {
 	cmd.Flags.StringArrayVar(&in.tablePaths, "table", nil, "read features from the table in `FILE`; "+
 		"several tables, and records if named, are joined row by row")
 	cmd.Flags.StringVar(&in.labelPath, "labels", "", "read a label for each row from `FILE`, one a line")
+	cmd.Flags.StringVar(&in.labelColumn, "label-column", "", "take each record's label `NAME`, from its field labels")
+	cmd.Flags.StringVar(&in.wordLabelPath, "word-labels", "",
+		"read OK or BAD for each word from `FILE`, with or without tags for the gaps")
 	cmd.Flags.StringVar(&in.postEdited, "post-edits", "",
-		"label each record with its HTER, from 0 to 1, against the post-edits in `FILE`")
+		"label each record with its HTER, from 0 to 1, or each word as kept or not, by the post-edits in `FILE`")
 	cmd.Flags.StringVar(&in.Options.Header, "header", "",
 		"say `yes|no`: whether a table's first line is a header, where it has numbers")
 	cmd.Flags.StringVar(&in.Options.DecimalMark, "decimal-mark", "",
@@ -58,45 +66,15 @@ func New(cmd *cli.Command) *Input {
 	return in
 }
 
-// Labelled reports whether the command line names any kind of label.
-func (in *Input) Labelled() bool { return in.labelKinds() > 0 }
-
-func (in *Input) labelKinds() (kinds int) {
-	for _, flag := range []string{"labels", "post-edits", "ref"} {
-		if in.cmd.Flags.Changed(flag) {
-			kinds++
-		}
-	}
-	return kinds
-}
-
 // Open reads the tables and the labels.
-func (in *Input) Open() (err error) {
-	flags := in.cmd.Flags
-	if in.labelKinds() > 1 {
-		return cli.Usagef("give only one of --labels, --post-edits and --ref")
-	}
+func (in *Input) Open() error {
 	if !slices.Contains([]string{"", "yes", "no"}, in.Options.Header) {
 		return cli.Usagef("--header must be yes or no, not %q", in.Options.Header)
 	}
 	if !slices.Contains([]string{"", "point", "comma"}, in.Options.DecimalMark) {
 		return cli.Usagef("--decimal-mark must be point or comma, not %q", in.Options.DecimalMark)
 	}
-	switch {
-	case flags.Changed("labels"):
-		in.labels, err = table.ReadNumbers(in.labelPath, in.Options)
-	case flags.Changed("ref"):
-		in.metric = "meteor"
-		err = in.references.Open(in.metric)
-	case flags.Changed("post-edits"):
-		in.references.Role = "post-edits"
-		in.metric = "ter"
-		err = flags.Lookup("ref").Value.Set(in.postEdited)
-		if err == nil {
-			err = in.references.Open(in.metric)
-		}
-	}
-	if err != nil {
+	if err := in.openLabels(); err != nil {
 		return err
 	}
 	return in.readTables()
@@ -104,7 +82,7 @@ func (in *Input) Open() (err error) {
 
 // HasRecords reports whether there is anything to read beside tables.
 func (in *Input) HasRecords() bool {
-	return len(in.tables) == 0 || in.cmd.Flags.NArg() > 0 || in.metric != ""
+	return len(in.tables) == 0 || in.cmd.Flags.NArg() > 0 || in.Labelled() && in.labels == nil || in.Words
 }
 
 // Loop returns the loop that reads the records.
@@ -131,8 +109,8 @@ func (in *Input) Each(visit func(Row) error) error {
 		if keyed && in.HasRecords() {
 			ids = append(ids, strings.Clone(row.Record.ID.String()))
 		}
-		if in.labels != nil {
-			row.Label = in.labels.Values[row.Number]
+		if err := in.label(&row); err != nil {
+			return err
 		}
 		return visit(row)
 	}
@@ -148,7 +126,7 @@ func (in *Input) Each(visit func(Row) error) error {
 	if err != nil {
 		return err
 	}
-	if err := in.checkCounts(rows); err != nil {
+	if err := cmp.Or(in.checkCounts(rows), in.wordLabels.checkCount(rows)); err != nil {
 		return err
 	}
 	return in.checkKeys(ids)
@@ -179,20 +157,6 @@ func (in *Input) eachRecord(visit func(Row) error) error {
 		return nil
 	}
 	return in.Loop().Run(func() filter.Stage { return filter.Stage{Collect: collect} })
-}
-
-// eachMeasured labels the records with the metric. As in the shared tasks, HTER stops at 1.
-func (in *Input) eachMeasured(visit func(Row) error) error {
-	return in.references.Read(in.cmd.Inputs(), math.MaxInt, func(list *testset.List) error {
-		m := in.references.Metrics[0]
-		for i := range list.Records {
-			score := m.SentenceScore(list.Stats[0][i*m.Size():][:m.Size()])
-			if err := visit(Row{Record: &list.Records[i], Label: min(score/100, 1), StartList: i == 0}); err != nil {
-				return list.Errorf(i, "%w", err)
-			}
-		}
-		return nil
-	})
 }
 
 func (in *Input) checkCounts(rows int) error {

@@ -16,8 +16,9 @@ type estimator struct {
 }
 
 type accuracy struct {
-	MAE, RMSE            float64
-	Pearson, Baseline, P *float64
+	MAE, RMSE                      float64
+	Pearson, Baseline, P           *float64
+	Spearman, Confidence, Coverage *float64
 }
 
 func (r *Report) addAccuracy(label string, o *object) error {
@@ -26,11 +27,14 @@ func (r *Report) addAccuracy(label string, o *object) error {
 		return errRepeated(label, "an MAE")
 	}
 	e.summary = &accuracy{
-		MAE:      o.number("mae"),
-		RMSE:     o.number("rmse"),
-		Pearson:  o.optional("pearson"),
-		Baseline: o.optional("baseline"),
-		P:        o.optional("p"),
+		MAE:        o.number("mae"),
+		RMSE:       o.number("rmse"),
+		Pearson:    o.optional("pearson"),
+		Baseline:   o.optional("baseline"),
+		P:          o.optional("p"),
+		Spearman:   o.optional("spearman"),
+		Confidence: o.optional("confidence"),
+		Coverage:   o.optional("coverage"),
 	}
 	return o.err()
 }
@@ -67,7 +71,7 @@ func (e estimator) Accuracy() *accuracy {
 	measured := qe.Evaluate(e.predictions, e.labels)
 	a := &accuracy{MAE: measured.MAE, RMSE: measured.RMSE}
 	if !math.IsNaN(measured.Pearson) {
-		a.Pearson = &measured.Pearson
+		a.Pearson, a.Spearman = &measured.Pearson, &measured.Spearman
 	}
 	return a
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/shortlist-mt/shortlist/internal/app/testset"
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
 	"github.com/shortlist-mt/shortlist/pkg/metric"
+	"github.com/shortlist-mt/shortlist/pkg/nbest"
 )
 
 // The bootstrap is that of bleu's defaults, so that the two agree.
@@ -32,11 +33,7 @@ type output struct {
 
 // Compare measures two outputs, and the baseline's oracle if it is the decoder's lists. Call it after Read.
 func (r *Report) Compare(set *testset.Set, pair Pair) error {
-	before, err := r.readOutput(set, pair.Baseline, math.MaxInt)
-	if err != nil {
-		return err
-	}
-	after, err := r.readOutput(set, pair.System, 1)
+	before, after, err := r.readPair(set, pair)
 	if err != nil {
 		return err
 	}
@@ -59,6 +56,34 @@ func (r *Report) Compare(set *testset.Set, pair Pair) error {
 		r.systems = group[system]{{before.label, system{before.score(m)}}, {after.label, system{r.Changes.score}}}
 	}
 	return nil
+}
+
+// readPair starts with the one that has references, since the first to be read settles them.
+func (r *Report) readPair(set *testset.Set, pair Pair) (before, after *output, err error) {
+	if carriesReferences(pair.System) {
+		after, err = r.readOutput(set, pair.System, 1)
+	}
+	if err == nil {
+		before, err = r.readOutput(set, pair.Baseline, math.MaxInt)
+	}
+	if err == nil && after == nil {
+		after, err = r.readOutput(set, pair.System, 1)
+	}
+	return before, after, err
+}
+
+// carriesReferences cannot look into a pipe.
+func carriesReferences(argument string) bool {
+	_, path := cli.SplitLabel(argument)
+	if textio.IsPipe(path) {
+		return false
+	}
+	lists, err := nbest.Open(nbest.ReadOptions{}, path)
+	if err != nil {
+		return false
+	}
+	defer lists.Close()
+	return lists.Scan() && len(lists.List().Records[0].References) > 0
 }
 
 func (r *Report) readOutput(set *testset.Set, argument string, depth int) (*output, error) {

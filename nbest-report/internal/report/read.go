@@ -17,6 +17,7 @@ var kinds = []struct {
 	fields []string
 	add    func(r *Report, label string, o *object) error
 }{
+	{[]string{"id", "text", "qe_word_errors"}, (*Report).addDoubts},
 	{[]string{"id", "text", "label"}, (*Report).addPrediction},
 	{[]string{"id", "text"}, refuse("these records have no label; give hypotheses to --system, " +
 		"and predictions as qe-score --labels --per-sentence writes them")},
@@ -28,6 +29,7 @@ var kinds = []struct {
 	{[]string{"words", "oov", "perplexity", "perplexity_known"}, (*Report).addPerplexity},
 	{[]string{"weights", "influence", "objective", "before", "after"}, (*Report).addTuning},
 	{[]string{"mae", "rmse"}, (*Report).addAccuracy},
+	{[]string{"mcc", "f1_bad"}, (*Report).addWordAccuracy},
 }
 
 func refuse(message string) func(*Report, string, *object) error {

@@ -22,16 +22,19 @@ var assets embed.FS
 type Report struct {
 	Title      string
 	Prediction string // the feature that holds qe-score's prediction
+	Sentences  int    // to show with their doubtful words
 
-	Files        []string
-	Changes      *changes
-	Tunings      group[tuning]
-	Perplexities group[*perplexity]
-	Estimators   group[estimator]
+	Files          []string
+	Changes        *changes
+	Tunings        group[tuning]
+	Perplexities   group[*perplexity]
+	Estimators     group[estimator]
+	WordEstimators group[wordAccuracy]
 
 	systems group[system]
 	oracles group[group[oracle]] // by metric, then by label
 	curves  group[curve]
+	doubts  group[[]doubted]
 
 	parser jsontext.Parser
 }

@@ -18,6 +18,7 @@ import (
 // Options are the choices of the command line.
 type Options struct {
 	Set                    qe.FeatureSet
+	GlassBox               *bool  // nil leaves it to the records: whether they have the decoder's scores
 	Table                  bool   // write no records
 	AllowUnlike            bool   // take text that is unlike the corpus
 	SourceTags, TargetTags string // paths, if any
@@ -31,8 +32,8 @@ type job struct {
 	sourceTags, targetTags *tagFile      // either may be nil
 	workers                []*worker
 
-	firstSet               qe.FeatureSet // that of the first record, and so of all
-	sources, targets, tags signs.Sample  // one of each for a list
+	first                  selection    // that of the first record, and so of all
+	sources, targets, tags signs.Sample // one of each for a list
 }
 
 // Run adds the features to the loop's records.
@@ -45,9 +46,9 @@ func Run(cmd *cli.Command, loop *filter.Loop, options Options) error {
 	if err := loop.Run(j.newStage); err != nil {
 		return err
 	}
-	if j.firstSet == "" {
+	if j.first.set == "" {
 		// A table without rows has its header all the same.
-		if err := j.begin(j.setFor(&record.Record{})); err != nil {
+		if err := j.begin(j.selectionFor(&record.Record{})); err != nil {
 			return err
 		}
 	}
@@ -72,7 +73,7 @@ func (j *job) open() (err error) {
 }
 
 func (j *job) newStage() filter.Stage {
-	w := &worker{job: j, extractors: map[qe.FeatureSet]*extractor{}}
+	w := &worker{job: j, extractors: map[selection]*extractor{}}
 	j.workers = append(j.workers, w)
 	if j.hasTagFiles() {
 		// Their lines must be read in order.
@@ -85,13 +86,13 @@ func (j *job) newStage() filter.Stage {
 }
 
 // begin settles the features, and writes the header of a table.
-func (j *job) begin(set qe.FeatureSet) error {
-	j.firstSet = set
-	if set != j.Set {
+func (j *job) begin(s selection) error {
+	j.first = s
+	if s.set != j.Set {
 		j.cmd.Notef("the 12 part-of-speech features are left out; " +
 			"they need tags for both sides, from pos-tag or from --source-tags and --target-tags")
 	}
-	e, err := qe.NewExtractor(set, j.resources)
+	e, err := s.extractor(j.resources)
 	if err == nil && j.Table {
 		_, err = io.WriteString(j.cmd.Out, strings.Join(e.Names(), "\t")+"\n")
 	}
@@ -100,13 +101,18 @@ func (j *job) begin(set qe.FeatureSet) error {
 
 // check makes sure that the records have the same features, and are like the corpus.
 func (j *job) check(b *filter.Batch) error {
-	if j.firstSet == "" {
-		if err := j.begin(j.setFor(&b.Records[0])); err != nil {
+	if j.first.set == "" {
+		if err := j.begin(j.selectionFor(&b.Records[0])); err != nil {
 			return err
 		}
 	}
 	for i := range b.Records {
-		if j.setFor(&b.Records[i]) != j.firstSet {
+		own := j.selectionFor(&b.Records[i])
+		if own.decoder != j.first.decoder {
+			return b.Errorf(i, "of this record and the first, only one has the decoder's scores of its words; "+
+				"read them all alike, or leave those out with --glass-box=false")
+		}
+		if own != j.first {
 			return b.Errorf(i, "of this record and the first, only one has tags for both sides; "+
 				"pass them all through pos-tag, or leave the tags out with --set untagged")
 		}
@@ -120,9 +126,13 @@ func (j *job) checkText(b *filter.Batch) error {
 		return nil
 	}
 	for _, list := range b.Lists() {
-		j.sources.Add(list[0].Source)
-		j.targets.Add(list[0].Text)
-		if j.firstSet == qe.All && tagfield.Text.Free(&list[0]) {
+		source, target := list[0].Source, list[0].Text
+		if j.first.set != qe.All {
+			source, target = j.resources.Tokenized(source, target)
+		}
+		j.sources.Add(source)
+		j.targets.Add(target)
+		if j.first.set == qe.All && tagfield.Text.Free(&list[0]) {
 			j.tags.Add(list[0].Tags.Text)
 		}
 	}

@@ -74,11 +74,3 @@ func (j *job) tag(pair *qe.Pair, r *record.Record) error {
 	}
 	return nil
 }
-
-// setFor returns the features of a record: All only where there are tags for it.
-func (j *job) setFor(r *record.Record) qe.FeatureSet {
-	if j.Set == qe.All && !j.hasTagFiles() && !(r.Tags.Present && r.SourceTags.Present) {
-		return qe.Untagged
-	}
-	return j.Set
-}

@@ -15,7 +15,7 @@ import (
 // A worker has the scratch space of one goroutine.
 type worker struct {
 	*job
-	extractors map[qe.FeatureSet]*extractor
+	extractors map[selection]*extractor
 	values     []float64
 	parser     jsontext.Parser
 }
@@ -25,45 +25,65 @@ type extractor struct {
 	names []string
 }
 
-func (w *worker) extractor(set qe.FeatureSet) (*extractor, error) {
-	if w.extractors[set] == nil {
-		e, err := qe.NewExtractor(set, w.resources)
+func (w *worker) extractor(s selection) (*extractor, error) {
+	if w.extractors[s] == nil {
+		e, err := s.extractor(w.resources)
 		if err != nil {
 			return nil, err
 		}
-		w.extractors[set] = &extractor{e, e.Names()}
+		w.extractors[s] = &extractor{e, e.Names()}
 	}
-	return w.extractors[set], nil
+	return w.extractors[s], nil
 }
 
 func (w *worker) extract(b *filter.Batch) error {
-	for i := range b.Records {
-		r := &b.Records[i]
-		set := w.setFor(r)
-		e, err := w.extractor(set)
-		if err != nil {
-			return err
-		}
-		pair, err := w.pairOf(r, set)
-		if err == nil {
-			w.values, err = e.Append(w.values[:0], pair)
-		}
-		if err == nil {
-			b.Out, err = w.appendOutput(b.Out, r, e.names)
-		}
-		if err != nil {
-			return b.Errorf(i, "%w", err)
+	for first, list := range b.Lists() {
+		var agreements []float64
+		for i := range list {
+			r := &list[i]
+			s := w.selectionFor(r)
+			e, err := w.extractor(s)
+			if err != nil {
+				return err
+			}
+			pair, err := w.pairOf(r, s)
+			if s.comparing {
+				if agreements == nil {
+					agreements = agreementsIn(list)
+				}
+				pair.Agreement = agreements[i]
+			}
+			if err == nil {
+				w.values, err = e.Append(w.values[:0], pair)
+			}
+			if err == nil {
+				b.Out, err = w.appendOutput(b.Out, r, e.names)
+			}
+			if err != nil {
+				return b.Errorf(first+i, "%w", err)
+			}
 		}
 	}
 	return nil
 }
 
-func (w *worker) pairOf(r *record.Record, set qe.FeatureSet) (pair qe.Pair, err error) {
+func agreementsIn(list []record.Record) []float64 {
+	texts := make([]string, len(list))
+	for i := range list {
+		texts[i] = list[i].Text
+	}
+	return qe.Agreements(texts)
+}
+
+func (w *worker) pairOf(r *record.Record, s selection) (pair qe.Pair, err error) {
 	if !r.HasSource {
 		return pair, errors.New("the record has no source; add it with nbest-read --source")
 	}
 	pair = qe.Pair{Source: r.Source, Target: r.Text}
-	if set == qe.All {
+	for _, logProb := range r.DecoderScores() {
+		pair.LogProbs = append(pair.LogProbs, logProb.Float())
+	}
+	if s.set == qe.All {
 		err = w.tag(&pair, r)
 	}
 	return pair, err

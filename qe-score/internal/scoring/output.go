@@ -3,11 +3,12 @@ package scoring
 import (
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/shortlist-mt/shortlist/internal/app/dataset"
 	"github.com/shortlist-mt/shortlist/internal/app/filter"
+	"github.com/shortlist-mt/shortlist/internal/text/casing"
 	"github.com/shortlist-mt/shortlist/internal/text/jsontext"
 	"github.com/shortlist-mt/shortlist/pkg/record"
 )
@@ -18,8 +19,8 @@ func rounded(x float64) record.Number {
 	return record.NewNumber(x)
 }
 
-func appendNumber(out []byte, _ dataset.Row, prediction float64) ([]byte, error) {
-	return append(rounded(prediction).Append(out), '\n'), nil
+func appendNumber(out []byte, _ dataset.Row, e estimate) ([]byte, error) {
+	return append(rounded(e.value).Append(out), '\n'), nil
 }
 
 type recordFormat struct {
@@ -27,17 +28,30 @@ type recordFormat struct {
 	labelled bool
 }
 
-func (f recordFormat) append(out []byte, row dataset.Row, prediction float64) ([]byte, error) {
+func (f recordFormat) append(out []byte, row dataset.Row, e estimate) ([]byte, error) {
 	r := row.Record
 	if r.Feature(f.name) != nil {
 		return nil, fmt.Errorf("the feature %s is already there; choose another with --name", f.name)
 	}
-	r.AddFeature(f.name, rounded(prediction))
-	if f.labelled {
-		r.Other = slices.DeleteFunc(r.Other, func(field record.Field) bool { return field.Name == "label" })
-		r.Other = append(r.Other, record.Field{Name: "label", JSON: record.NewNumber(row.Label).String()})
+	r.AddFeature(f.name, rounded(e.value))
+	if e.interval != nil {
+		r.SetOtherField(casing.Lower(f.name)+"_interval", arrayOf(e.interval))
+	}
+	if e.words != nil {
+		r.SetOtherField("qe_word_errors", arrayOf(e.words))
+	} else if f.labelled {
+		r.SetOtherField("label", record.NewNumber(row.Label).String())
 	}
 	return r.AppendJSON(out), nil
+}
+
+// arrayOf keeps four digits, which is all that an interval or a word's probability deserves.
+func arrayOf(values []float64) string {
+	var numbers []string
+	for _, value := range values {
+		numbers = append(numbers, strconv.FormatFloat(value, 'g', 4, 64))
+	}
+	return "[" + strings.Join(numbers, ",") + "]"
 }
 
 // WriteNumbers writes one prediction a line.
@@ -50,7 +64,7 @@ func (p *Predictor) WriteRecords(w io.Writer, name string) error {
 }
 
 // A format appends what is written for a row.
-type format func(out []byte, row dataset.Row, prediction float64) ([]byte, error)
+type format func(out []byte, row dataset.Row, e estimate) ([]byte, error)
 
 // write predicts on every core, unless there are tables or labels to join.
 func (p *Predictor) write(w io.Writer, f format) error {
@@ -67,9 +81,9 @@ func (p *Predictor) write(w io.Writer, f format) error {
 func (p *Predictor) predictBatch(b *filter.Batch, parser *jsontext.Parser, f format) error {
 	for i := range b.Records {
 		row := dataset.Row{Record: &b.Records[i]}
-		prediction, err := p.predict(row, parser)
+		e, err := p.predict(row, parser)
 		if err == nil {
-			b.Out, err = f(b.Out, row, prediction)
+			b.Out, err = f(b.Out, row, e)
 		}
 		if err != nil {
 			return b.Errorf(i, "%w", err)
@@ -81,8 +95,8 @@ func (p *Predictor) predictBatch(b *filter.Batch, parser *jsontext.Parser, f for
 // writeJoined holds its output back until the counts have shown that the rows belong together.
 func (p *Predictor) writeJoined(w io.Writer, f format) error {
 	var out []byte
-	err := p.each(func(row dataset.Row, prediction float64) (err error) {
-		out, err = f(out, row, prediction)
+	err := p.each(func(row dataset.Row, e estimate) (err error) {
+		out, err = f(out, row, e)
 		return err
 	})
 	if err == nil {

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/shortlist-mt/shortlist/internal/app/dataset"
 	"github.com/shortlist-mt/shortlist/internal/text/jsontext"
 	"github.com/shortlist-mt/shortlist/pkg/qe"
@@ -23,6 +25,15 @@ type Predictor struct {
 
 	origin qe.Origin // that the records must share
 	sample dataset.Sample
+
+	confidence float64 // of the intervals, or 0 for none
+}
+
+// An estimate is what a model says of a row.
+type estimate struct {
+	value    float64   // from a model of words, the mean of words
+	interval []float64 // from and to, or nil
+	words    []float64 // the probability that each is wrong, or nil
 }
 
 // Allowances let through input that is unlike a model's training data.
@@ -35,8 +46,8 @@ type Allowances struct {
 const onRecord = -1
 
 // NewPredictor finds the model's columns in the input.
-func NewPredictor(in *dataset.Input, model *qe.Model, allow Allowances) (*Predictor, error) {
-	p := &Predictor{in: in, model: model, columns: model.Columns()}
+func NewPredictor(in *dataset.Input, model *qe.Model, allow Allowances, confidence float64) (*Predictor, error) {
+	p := &Predictor{in: in, model: model, columns: model.Columns(), confidence: confidence}
 	if !allow.Unlike {
 		p.origin = model.Training().Origin
 	}
@@ -107,9 +118,9 @@ func locate(in *dataset.Input, wanted qe.Column) (int, error) {
 		"add it, remove any title, or name records that have the feature", in.Columns[0].File(), wanted)
 }
 
-func (p *Predictor) predict(row dataset.Row, parser *jsontext.Parser) (float64, error) {
+func (p *Predictor) predict(row dataset.Row, parser *jsontext.Parser) (e estimate, err error) {
 	if err := p.checkResources(row.Record, parser); err != nil {
-		return 0, err
+		return e, err
 	}
 	values := make([]float64, len(p.columns))
 	for k, cells := range p.cells {
@@ -119,29 +130,38 @@ func (p *Predictor) predict(row dataset.Row, parser *jsontext.Parser) (float64, 
 		}
 		value, err := p.columns[k].Value(row.Record)
 		if err != nil {
-			return 0, err
+			return e, err
 		}
 		values[k] = value
 	}
-	prediction := p.model.Predict(values)
-	if math.IsNaN(prediction) || math.IsInf(prediction, 0) {
-		return 0, errors.New("the prediction is not finite; are these features on the scale of the training data?")
+	if p.in.Words {
+		e.words, err = p.model.PredictWords(values, row.Record)
+		e.value = floats.Sum(e.words) / float64(max(len(e.words), 1))
+		return e, err
 	}
-	return prediction, nil
+	e.value = p.model.Predict(values)
+	if p.confidence > 0 {
+		low, high := p.model.Interval(e.value, p.confidence)
+		e.interval = []float64{low, high}
+	}
+	if math.IsNaN(e.value) || math.IsInf(e.value, 0) {
+		return e, errors.New("the prediction is not finite; are these features on the scale of the training data?")
+	}
+	return e, nil
 }
 
 // each visits the rows in order, with their predictions.
-func (p *Predictor) each(visit func(row dataset.Row, prediction float64) error) error {
+func (p *Predictor) each(visit func(row dataset.Row, e estimate) error) error {
 	var parser jsontext.Parser
 	err := p.in.Each(func(row dataset.Row) error {
 		if row.StartList {
 			p.sample.Add(row.Record)
 		}
-		prediction, err := p.predict(row, &parser)
+		e, err := p.predict(row, &parser)
 		if err != nil {
 			return err
 		}
-		return visit(row, prediction)
+		return visit(row, e)
 	})
 	return cmp.Or(err, p.checkSample())
 }

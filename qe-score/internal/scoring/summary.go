@@ -13,10 +13,17 @@ import (
 
 // Evaluate measures the predictions, and compares them with the baseline's if there is one.
 func (p *Predictor) Evaluate(cmd *cli.Command, baseline *Baseline) error {
+	if p.in.Words {
+		return p.evaluateWords(cmd)
+	}
 	var predictions, labels []float64
-	err := p.each(func(row dataset.Row, prediction float64) error {
-		predictions = append(predictions, rounded(prediction).Float())
+	covered := 0.0
+	err := p.each(func(row dataset.Row, e estimate) error {
+		predictions = append(predictions, rounded(e.value).Float())
 		labels = append(labels, row.Label)
+		if e.interval != nil && e.interval[0] <= row.Label && row.Label <= e.interval[1] {
+			covered++
+		}
 		return baseline.check(row)
 	})
 	if err != nil {
@@ -34,6 +41,10 @@ func (p *Predictor) Evaluate(cmd *cli.Command, baseline *Baseline) error {
 		mae := qe.Evaluate(theirs, labels).MAE
 		row = append(row, figure("baseline", mae), figure("p", qe.PairedTest(predictions, theirs, labels)))
 		worst = max(worst, mae)
+	}
+	row = append(row, figure("spearman", accuracy.Spearman))
+	if p.confidence > 0 {
+		row = append(row, figure("confidence", p.confidence), figure("coverage", covered/float64(len(labels))))
 	}
 	if math.IsInf(worst, 0) || math.IsNaN(worst) {
 		return errors.New("the errors are too large to be finite; are the labels on the scale of the training data?")
@@ -53,8 +64,15 @@ func figure(name string, value float64) cli.Field {
 func Describe(cmd *cli.Command, model *qe.Model) error {
 	t, columns := model.Training(), model.Columns()
 	settings := cli.Row{}.With("columns", len(columns)).With("rows", t.Rows)
-	settings = append(settings, figure("cost", t.Cost), figure("gamma", t.Gamma), figure("epsilon", t.Epsilon))
-	if t.Folds > 0 {
+	if t.Words != nil {
+		settings = append(settings, figure("threshold", t.Words.Threshold), figure("validation_mcc", t.Words.MCC))
+	} else {
+		settings = append(settings, figure("cost", t.Cost), figure("gamma", t.Gamma), figure("epsilon", t.Epsilon))
+	}
+	if t.Landmarks > 0 {
+		settings = settings.With("landmarks", t.Landmarks)
+	}
+	if t.Folds > 0 && t.Words == nil {
 		settings = append(settings, figure("validation_mae", t.MAE))
 	}
 	if t.Origin.Resources != "" {

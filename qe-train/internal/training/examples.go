@@ -39,6 +39,9 @@ func readExamples(cmd *cli.Command, in *dataset.Input, choice Choice) (qe.Exampl
 		}
 		examples.Rows = append(examples.Rows, cells)
 		examples.Labels = append(examples.Labels, row.Label)
+		if in.Words {
+			examples.Words = append(examples.Words, qe.WordExample{Record: row.Record.Clone(), Bad: row.Bad})
+		}
 		return g.add(row.Record, row.Number)
 	})
 	if err != nil {
@@ -53,7 +56,7 @@ func readExamples(cmd *cli.Command, in *dataset.Input, choice Choice) (qe.Exampl
 	if err := appendSeries(cmd, &examples, g.series); err != nil {
 		return examples, err
 	}
-	if len(examples.Columns) == 0 {
+	if len(examples.Columns) == 0 && !in.Words {
 		return examples, errors.New("there are no features to train on; " +
 			"add some with qe-features or, if the input is a table, name it with --table")
 	}

@@ -39,6 +39,11 @@ func Run(cmd *cli.Command, in *dataset.Input, choice Choice, options qe.Options)
 func report(cmd *cli.Command, model *qe.Model) {
 	t := model.Training()
 	kept := len(model.Columns())
+	if t.Words != nil {
+		cmd.Notef("%d words; MCC %.4g in %d-fold cross-validation, at a threshold of %.3g",
+			t.Words.Words, t.Words.MCC, t.Folds, t.Words.Threshold)
+		return
+	}
 	for i, column := range t.Ranking[:min(kept, len(t.Ranking))] {
 		cmd.Notef("rank %d: %s", i+1, column)
 	}

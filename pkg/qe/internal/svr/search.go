@@ -1,9 +1,10 @@
 package svr
 
 import (
-	"math"
 	"runtime"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/shortlist-mt/shortlist/internal/compute/parallel"
 )
@@ -25,11 +26,12 @@ type Fold struct {
 // A Trial is a combination with its mean absolute error on the held-out points.
 type Trial struct {
 	Settings
-	MAE float64
+	MAE    float64
+	Errors []float64 // each point's label, less what was predicted while it was held out
 }
 
-// A kernel names a kernel matrix.
-type kernel struct {
+// A matrixKey names a kernel matrix.
+type matrixKey struct {
 	points *Points
 	gamma  float64
 }
@@ -39,21 +41,21 @@ type path struct {
 	fold    *Fold
 	epsilon float64
 	cache   *cache
-	errors  []float64 // summed over the held-out points, for each cost
+	errors  [][]float64 // [cost][held-out point]
 }
 
 // Search cross-validates every combination, on every core, and calls advance
 // after each fit. The result does not depend on the number of cores.
 func (p Problem) Search(folds []Fold, grid Grid, advance func()) []Trial {
 	costs := slices.Sorted(slices.Values(grid.Costs))
-	var kernels []kernel
+	var kernels []matrixKey
 	var groups [][]*path // the paths of each pair of gamma and epsilon
-	users := map[kernel][]*path{}
+	users := map[matrixKey][]*path{}
 	for _, gamma := range grid.Gammas {
 		for _, epsilon := range grid.Epsilons {
 			var group []*path
 			for i := range folds {
-				k := kernel{folds[i].Points, gamma}
+				k := matrixKey{folds[i].Points, gamma}
 				if users[k] == nil {
 					kernels = append(kernels, k)
 				}
@@ -86,8 +88,12 @@ func (p Problem) Search(folds []Fold, grid Grid, advance func()) []Trial {
 	for g, group := range groups {
 		for c, cost := range costs {
 			trial := Trial{Settings: Settings{cost, grid.Gammas[g/len(grid.Epsilons)], group[0].epsilon}}
+			trial.Errors = make([]float64, n)
 			for _, done := range group {
-				trial.MAE += done.errors[c] / float64(n)
+				trial.MAE += floats.Norm(done.errors[c], 1) / float64(n)
+				for k, i := range done.fold.HeldOut {
+					trial.Errors[i] = done.errors[c][k]
+				}
 			}
 			trials = append(trials, trial)
 		}
@@ -101,11 +107,11 @@ func (p Problem) follow(path *path, costs []float64, advance func()) {
 	for _, cost := range costs {
 		s.setCost(cost)
 		intercept, _ := s.solve(searchTolerance * p.spread())
-		sum := 0.0
+		var errors []float64
 		for _, i := range path.fold.HeldOut {
-			sum += math.Abs(s.residuals[i] - intercept)
+			errors = append(errors, s.residuals[i]-intercept)
 		}
-		path.errors = append(path.errors, sum)
+		path.errors = append(path.errors, errors)
 		advance()
 	}
 }

@@ -3,8 +3,8 @@ package svr
 import (
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"runtime"
-	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -111,7 +111,7 @@ func TestSearchIgnoresThreadsAndCacheSize(t *testing.T) {
 	want := p.Search(thirds(points), grid, func() {})
 	runtime.GOMAXPROCS(5)
 	p.CacheBytes = 1
-	if got := p.Search(thirds(points), grid, func() {}); !slices.Equal(got, want) {
+	if got := p.Search(thirds(points), grid, func() {}); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -17,7 +17,7 @@ rescore:
 
 include $(dir $(lastword $(MAKEFILE_LIST)))common.mk
 
-SYSTEMS ?= kn4 nn4 kn4+nn4
+SYSTEMS ?= kn4 kn4+rnn+rnn-reverse
 DECODER_LM ?= LM0
 METRICS ?= bleu,nist,meteor
 SHARDS ?= $(if $(strip $(LAUNCH)),4,1)

@@ -10,15 +10,14 @@ function spoken(text) {
 	return toupper(text)
 }
 
-# A language with its adjectives after the noun, its verb at the end, and words of its own.
-function foreign(text,    word, n, i, line, verb) {
+# A language with its adjectives after the noun, and words of its own.
+function foreign(text,    word, n, i, line) {
 	n = split(text, word, " ")
 	for (i = 1; i < n; i++) {
-		if (word[i] ~ /^(sees|follows|feeds|calls|paints)$/) verb = word[i] "o"
-		else if (word[i] ~ /^(old|small|quiet|hungry|clever|red)$/) { line = line word[i + 1] "o " word[i] "o "; i++ }
+		if (word[i] ~ /^(old|small|quiet|hungry|clever|red)$/) { line = line word[i + 1] "o " word[i] "o "; i++ }
 		else line = line word[i] "o "
 	}
-	return raw(line verb " .")
+	return raw(line ".")
 }
 
 function key(id) { return (id < 20 ? "anna" : "bob") "-" set "-" id }

@@ -15,7 +15,7 @@ translate:
 include $(dir $(lastword $(MAKEFILE_LIST)))common.mk
 
 LISTS ?= dec
-NBEST ?= 1000
+NBEST ?= 300
 ROUNDS ?= 6
 DECODER_ORDER ?= 4
 TRANSLATE_DIR ?= translate
@@ -36,7 +36,7 @@ translate.searches := $(addprefix $(TRANSLATE_DIR)/,$(sort dec $(LISTS)))
 
 CORPUS ?= $(TRAIN_TARGET)
 VALID ?= $(firstword $(DEV_REF))
-SYSTEMS ?= $(if $(filter dec,$(LISTS)),retuned,kn$(DECODER_ORDER)) nn4
+SYSTEMS ?= $(if $(filter dec,$(LISTS)),retuned jointrnn+rnn-reverse,kn$(DECODER_ORDER) kn$(DECODER_ORDER)+jointrnn+rnn-reverse)
 TITLE ?= Translating $(notdir $(or $(raw.TEST_SOURCE),$(TEST_SOURCE)))
 LM_DIR ?= $(TRANSLATE_DIR)/lm
 ifneq ($(strip $(SOURCE_LANGUAGE) $(TARGET_LANGUAGE)),)

@@ -149,6 +149,9 @@ func (s *scorer) answer(w *workspace) {
 			}
 			logProb = float32(lm.Mix(byMember, s.model.mix))
 		}
+		if s.normalized {
+			logProb = min(logProb, 0) // an 8-bit sum can take a certain word past 1
+		}
 		word := w.NGrams.Last(i)
 		unknown := word == network.Outside || s.shortlistOnly && int(word) >= s.outputs
 		w.answers = append(w.answers, lm.Word{LogProb: logProb + s.logShares[word], Unknown: unknown})

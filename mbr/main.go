@@ -47,7 +47,7 @@ func main() {
 	loop := filter.New(cmd)
 	loop.Slow, loop.WritesRecords = true, true
 	cmd.Run(func() error {
-		ranking.Top = *top
+		ranking.Top, ranking.Unlimited = *top, flags.Changed("max-list-size")
 		command := outside.TakeCommand(cmd)
 		switch {
 		case !(ranking.Scale >= 0) || math.IsInf(ranking.Scale, 0):

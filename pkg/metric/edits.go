@@ -78,9 +78,7 @@ func (c editCosts) advance(row []path, reference, hypothesis []symbol) {
 // count sets the edits in a row of statistics to those between w.reference and w.hypothesis.
 func (c editCosts) count(w *workspace, row []float64) {
 	reference, hypothesis := trimShared(w.reference, w.hypothesis)
-	w.paths = c.firstRow(w.paths, hypothesis)
-	c.advance(w.paths, reference, hypothesis)
-	best := w.paths[len(hypothesis)]
+	best := c.best(w, reference, hypothesis)
 	substitutions := best % earlyTie / oneSubstitution
 	gaps := int((best/unitCost - substitutions*(c.substitution/unitCost)) / (c.deletion / unitCost))
 	deletions := (gaps + len(reference) - len(hypothesis)) / 2
@@ -89,6 +87,15 @@ func (c editCosts) count(w *workspace, row []float64) {
 	row[rateDeletions] = float64(deletions)
 	row[rateSentences] = 1
 	row[rateSentenceErrors] = min(1, row[rateEdits])
+}
+
+func (c editCosts) best(w *workspace, reference, hypothesis []symbol) path {
+	if c == fewestEdits && len(reference)*len(hypothesis) > longTable {
+		return bestInCorridor(reference, hypothesis)
+	}
+	w.paths = c.firstRow(w.paths, hypothesis)
+	c.advance(w.paths, reference, hypothesis)
+	return w.paths[len(hypothesis)]
 }
 
 // trimShared takes off the start and the end that two texts share, which is most of a good hypothesis.

@@ -21,7 +21,9 @@ const (
 )
 
 func newWER(p preparation, scliteCosts bool) measure {
-	return newEditRate(p.settings(), p.apply, splitWords, spellWords, scliteCosts)
+	m := newEditRate(p.settings(), p.apply, splitWords, spellWords, scliteCosts)
+	m.longest *= 5 // the bytes of a word
+	return m
 }
 
 func newCER(p preparation, scliteCosts bool) measure {
@@ -42,13 +44,13 @@ func newTER(p preparation) measure {
 // newEditRate returns an error rate without shifts. spell gives as text what split gives as symbols.
 func newEditRate(settings string, prepare func(string) string, split splitter, spell func(string) []string,
 	scliteCosts bool) measure {
-	costs := fewestEdits
+	costs, longest := fewestEdits, int(1e6)
 	if scliteCosts {
-		costs = sclite
+		costs, longest = sclite, 200e3
 		settings += "|costs:sclite"
 	}
 	return measure{
-		size: rateSize, errorRate: true, settings: settings, prepare: prepare,
+		size: rateSize, errorRate: true, longest: longest, settings: settings, prepare: prepare,
 		count: countToNearest(split, costs.count), score: errorRate, details: editDetails,
 		align: func(reference, hypothesis string) []Pair {
 			return pairUp(costs.align(split(nil, reference), split(nil, hypothesis)), spell(reference), spell(hypothesis))

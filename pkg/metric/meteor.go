@@ -61,6 +61,7 @@ func newMeteor(p preparation, options MeteorOptions) (measure, error) {
 	stages, err := m.setStages(options)
 	parameters := fmt.Sprintf("alpha:%g|beta:%g|gamma:%g", m.alpha, m.beta, m.gamma)
 	return measure{
+		longest:  150e3,
 		size:     meteorSize,
 		settings: p.settings() + "|stages:" + stages + "|" + parameters,
 		prepare:  p.apply,

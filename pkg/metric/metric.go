@@ -59,6 +59,7 @@ type measure struct {
 	size      int
 	errorRate bool
 	stored    bool // the records hold each sentence's score
+	longest   int  // the bytes of a text that it measures in about a minute, if its time grows with their square
 	settings  string
 	prepare   func(text string) string
 

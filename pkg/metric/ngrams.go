@@ -1,6 +1,9 @@
 package metric
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 // An ngramTable holds the n-grams of some references, each with the most times
 // that it occurs in any one of them. BLEU, NIST and chrF all clip their matches by it.
@@ -72,11 +75,28 @@ func (t *ngramTable) reserve(more int) {
 	t.slots = grown
 }
 
-// add takes in one reference.
+// add takes in one reference. A long one goes in pieces, so that the table grows only with its distinct n-grams.
 func (t *ngramTable) add(text []symbol) {
-	t.reserve(len(text) * t.order)
+	const piece = 1 << 14
+	for from := 0; from == 0 || from < len(text); from += piece {
+		t.count(text[from:], min(piece, len(text)-from))
+	}
+	if len(text) <= piece {
+		for _, at := range t.touched {
+			t.slots[at].seen = 0
+		}
+		return
+	}
+	for at := range t.slots {
+		t.slots[at].seen = 0
+	}
+}
+
+// count takes in the n-grams that begin at the first so many symbols.
+func (t *ngramTable) count(text []symbol, starts int) {
+	t.reserve(starts * t.order)
 	slots, touched, filled := t.slots, t.touched[:0], t.filled
-	for start := range text {
+	for start := range starts {
 		var key symbol
 		for _, next := range text[start:min(start+t.order, len(text))] {
 			key = extend(key, next)
@@ -91,15 +111,12 @@ func (t *ngramTable) add(text []symbol) {
 			touched = append(touched, int32(at))
 		}
 	}
-	for _, at := range touched {
-		slots[at].seen = 0
-	}
 	t.touched, t.filled = touched, filled
 }
 
 // matches returns the clipped matches of a hypothesis, valid until the next call.
 func (t *ngramTable) matches(text []symbol) []match {
-	slots, found := t.slots, t.found[:0]
+	slots, found := t.slots, slices.Grow(t.found[:0], len(text)*t.order)
 	for start := range text {
 		var key symbol
 		for n, next := range text[start:min(start+t.order, len(text))] {

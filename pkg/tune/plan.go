@@ -24,6 +24,9 @@ type plan struct {
 	peaks    []float64 // by column: its largest difference
 	warnings []string
 
+	searched      space
+	searchedLists []*list
+
 	startCut bool // some starting weights were dropped
 
 	// The starting weights ranked by dropped features alone. What is left of them
@@ -46,6 +49,7 @@ func (p *Problem) newPlan() (*plan, error) {
 	if err := pl.checkScales(); err != nil {
 		return nil, &RecordError{Err: err}
 	}
+	pl.narrow()
 	return pl, nil
 }
 

@@ -43,8 +43,8 @@ type search struct {
 
 // newSearch returns a search on the lists that it is to see. Each stream has its own random choices.
 func (pl *plan) newSearch(sees func(sentence int) bool, stream int) *search {
-	s := &search{space: &pl.space, metric: pl.metric, random: pl.random(stream), sum: make([]float64, pl.metric.Size())}
-	for sentence, l := range pl.lists {
+	s := &search{space: &pl.searched, metric: pl.metric, random: pl.random(stream), sum: make([]float64, pl.metric.Size())}
+	for sentence, l := range pl.searchedLists {
 		if sees(sentence) {
 			s.lists = append(s.lists, l)
 		}

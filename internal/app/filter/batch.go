@@ -23,6 +23,7 @@ type Batch struct {
 	starts []listStart
 	list   nbest.List
 	json   record.Parser
+	uses   int
 }
 
 type listStart struct {
@@ -75,6 +76,12 @@ func (b *Batch) parse(c *chunk, maxListSize int) error {
 	b.File, b.lines = c.file, c.numbers
 	b.PlainText = c.syntax.Form == form.Text
 	b.Out, b.starts = b.Out[:0], b.starts[:0]
+	// Each record keeps the largest arrays that it has had, and their spare elements keep old lines alive.
+	const mostUses = 24
+	b.uses++
+	if b.uses%mostUses == 0 {
+		b.Records = nil
+	}
 	b.Records = slices.Grow(b.Records[:0], len(c.lines))[:len(c.lines)]
 	first := 0 // of the current list
 	for i, line := range c.lines {

@@ -229,6 +229,13 @@ func (r *reading) measure(list *List) {
 	for i := range texts {
 		texts[i] = textio.TrimMarkers(list.Records[i].Text)
 	}
+	for _, m := range r.Metrics {
+		err := cmp.Or(m.CheckLength(texts...), m.CheckLength(list.references...))
+		if err != nil && !r.allowLong {
+			list.err = list.Errorf(0, "%w; if no line ends were lost, here or in the %s, give --allow-long", err, r.Role)
+			return
+		}
+	}
 	list.Stats = r.stats(list.references, texts)
 	list.err = cmp.Or(list.err, r.addStored(list))
 }

@@ -36,6 +36,7 @@ type Set struct {
 	keysGiven      bool
 	asIs           bool
 	missingAsEmpty bool
+	allowLong      bool
 	options        metric.Options
 	names          []string
 	style          style
@@ -60,6 +61,7 @@ func New(cmd *cli.Command) *Set {
 		"align for WER and CER as sclite does, not by the fewest edits")
 	flags.BoolVar(&s.asIs, "as-is", false, "score tabs, and marks that only one side has, as they stand")
 	flags.BoolVar(&s.missingAsEmpty, "missing-as-empty", false, "score any number of missing hypotheses as empty")
+	flags.BoolVar(&s.allowLong, "allow-long", false, "score lines so long that METEOR, WER or CER take minutes")
 	flags.StringVar(&meteor.WordNet, "wordnet", "", "let METEOR match synonyms from the WordNet in `FOLDER`")
 	flags.StringVar(&meteor.Language, "language", "",
 		"stem for METEOR, and tokenise for moses, in the language `CODE` (default: en, if the references are)")

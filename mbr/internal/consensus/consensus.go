@@ -17,12 +17,16 @@ import (
 	"github.com/shortlist-mt/shortlist/pkg/record"
 )
 
+const mostPairwise = 20_000
+
 // A Ranking holds the settings of a consensus.
 type Ranking struct {
 	Pooled bool
 	Scale  float64 // turns scores into log probabilities
 	Name   string  // of the feature to add
 	Top    int     // how many of each list to write, or 0 for all
+
+	Unlimited bool // take lists of any size that the loop does
 
 	metric *metric.Metric
 }
@@ -66,6 +70,10 @@ func (c *Ranking) Stages() func() filter.Stage {
 }
 
 func (c *Ranking) score(list *nbest.List) error {
+	if len(list.Records) > mostPairwise && !c.Pooled && !c.Unlimited {
+		return list.Errorf(mostPairwise, "to compare every pair of over %d hypotheses would take many minutes; "+
+			"if the ids are right, give --pooled, or raise --max-list-size", mostPairwise)
+	}
 	texts, probabilities, err := c.distribution(list)
 	if err != nil {
 		return err

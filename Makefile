@@ -130,7 +130,7 @@ dist: stage
 		rm -rf $(DIST)/$$name; ls $(DIST)/$$name.*; \
 	done
 
-# The tables of docs/ngram.md and docs/mixing.md. NETWORK names a model of ted-zh-en to mix in.
+# The tables of n-gram models in docs/results.md. NETWORK names a model of ted-zh-en to mix in.
 .PHONY: perplexities
 perplexities: all
 	bench/perplexities.sh $(NETWORK)

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Prints the perplexity tables of docs/ngram.md and docs/mixing.md. Given a
+# Prints the perplexity tables of docs/results.md. Given a
 # network trained on ted-zh-en, it also mixes that with Kneser-Ney.
 set -euo pipefail
 network=${1:+$(realpath "$1")}
@@ -15,13 +15,22 @@ perplexity() { # of the text $1, under a model trained with the other arguments
 	ngram-score --quiet --perplexity "$1" | known
 }
 
+smoothings='modified-kneser-ney modified-kneser-ney-backoff kneser-ney good-turing witten-bell'
 printf 'smoothing\tted-zh-en\tpruned\tnews-en-sw\tptb\n'
-for smoothing in modified-kneser-ney modified-kneser-ney-backoff kneser-ney good-turing witten-bell; do
+for smoothing in $smoothings; do
 	printf %s $smoothing
 	perplexity "$ted/lm.valid" --smoothing $smoothing "$ted/lm.train.gz"
 	perplexity "$ted/lm.valid" --smoothing $smoothing --prune 0,0,1 "$ted/lm.train.gz"
 	perplexity "$data/news-en-sw/lm.valid" --smoothing $smoothing "$data/news-en-sw/lm.train.gz"
 	perplexity "$data/ptb/test.gz" --smoothing $smoothing --order 5 "$data/ptb/train.gz"
+	echo
+done
+
+printf '\nsmoothing\tpruned by entropy to the size of the cut-offs\n'
+size=$(ngram-train --quiet --prune 0,0,1 "$ted/lm.train.gz" | awk -F = '/^ngram [0-9]=/ { sum += $2 } END { print sum }')
+for smoothing in $smoothings; do
+	printf %s $smoothing
+	perplexity "$ted/lm.valid" --smoothing $smoothing --prune-to "$size" "$ted/lm.train.gz"
 	echo
 done
 
@@ -44,6 +53,9 @@ for count in 5000 10000 25000; do
 	head -n $count pool.txt | sample random
 done
 sample all < pool.txt
+
+echo
+make --silent -f ../../recipes/adapt.mk DOMAIN=domain.txt POOL=pool.txt VALID="$ted/lm.valid" PERPLEXITY_TEXT="$ted/test.ref"
 
 [ -n "$network" ] || exit 0
 ngram-train -o ngram.model ted.txt

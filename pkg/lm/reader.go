@@ -43,7 +43,7 @@ func (r *Reader) Line(line string) string {
 	if r.reading == (Reading{}) || line == corpus.ARPAData || line == corpus.ARPAUnigrams {
 		return line
 	}
-	if !strings.Contains(line, "s>") && !strings.Contains(line, "S>") {
+	if !mayHaveMarker(line) {
 		return r.text(line)
 	}
 	sentences := textio.AppendSentences(nil, line)

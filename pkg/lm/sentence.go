@@ -50,8 +50,7 @@ func ScoreTexts(model Model, texts ...string) ([][]Word, error) {
 // ScoreLines scores lines as the trainers read them: without the <s> and </s>
 // around a sentence. Where a line holds several such, their scores follow one another.
 func ScoreLines(model Model, lines []Sentence, out *Scores) error {
-	hasMarker := func(line Sentence) bool { return strings.Contains(line.Text, "s>") }
-	if !slices.ContainsFunc(lines, hasMarker) {
+	if !slices.ContainsFunc(lines, func(line Sentence) bool { return mayHaveMarker(line.Text) }) {
 		return model.Score(lines, out)
 	}
 	var sentences []Sentence
@@ -73,4 +72,9 @@ func ScoreLines(model Model, lines []Sentence, out *Scores) error {
 	}
 	out.Ends = out.Ends[:len(lines)]
 	return nil
+}
+
+// mayHaveMarker looks for the bracket first, since text is full of the letter.
+func mayHaveMarker(text string) bool {
+	return strings.Contains(text, ">") && (strings.Contains(text, "s>") || strings.Contains(text, "S>"))
 }

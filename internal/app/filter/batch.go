@@ -77,7 +77,7 @@ func (b *Batch) parse(c *chunk, maxListSize int) error {
 	b.PlainText = c.syntax.Form == form.Text
 	b.Out, b.starts = b.Out[:0], b.starts[:0]
 	// Each record keeps the largest arrays that it has had, and their spare elements keep old lines alive.
-	const mostUses = 24
+	const mostUses = 100
 	b.uses++
 	if b.uses%mostUses == 0 {
 		b.Records = nil

@@ -100,7 +100,7 @@ func (l *Loop) RunFiles(paths []string, newStage func() Stage) error {
 	defer close(r.stopped)
 
 	// Spare workers keep the cores busy while others wait for their turn to write.
-	for range l.cmd.Threads + l.cmd.Threads/4 + 1 {
+	for range l.cmd.Threads + (l.cmd.Threads+2)/4 {
 		stage := newStage()
 		go parallel.Guard(func() { r.work(stage) })
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/shortlist-mt/shortlist/internal/text/corpus"
 	"github.com/shortlist-mt/shortlist/internal/text/count"
+	"github.com/shortlist-mt/shortlist/internal/text/textio"
 	"github.com/shortlist-mt/shortlist/pkg/lm"
 	"github.com/shortlist-mt/shortlist/pkg/ngram/internal/smooth"
 	"github.com/shortlist-mt/shortlist/pkg/ngram/internal/trie"
@@ -87,7 +88,7 @@ func readText(sentences iter.Seq2[string, error], o Options, wordsInMemory int) 
 	t.method, _ = smooth.ByName(o.Smoothing)
 	limit := corpus.Limit{Words: reader.Words(o.Vocab), Size: o.VocabSize, Rare: int(t.prune[0])}
 	t.prune[0] = 0 // the vocabulary sees to that
-	t.text, err = corpus.ReadLarge(reader.Lines(sentences), limit, wordsInMemory)
+	t.text, err = corpus.ReadLarge(textio.TrimEnd(reader.Lines(sentences)), limit, wordsInMemory)
 	return t, err
 }
 

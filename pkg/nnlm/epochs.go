@@ -66,10 +66,11 @@ func (t *training) trainMember(ctx context.Context) error {
 		if t.Patience > 0 && epoch-t.BestEpoch > t.Patience {
 			break
 		}
-		if err := t.trainEpoch(ctx, epoch); err != nil {
+		words, err := t.trainEpoch(ctx, epoch)
+		if err != nil {
 			return err
 		}
-		if err := t.judge(ctx, epoch); err != nil {
+		if err := t.judge(ctx, epoch, words); err != nil {
 			return err
 		}
 	}
@@ -88,40 +89,69 @@ func (t *training) epochsDone() int {
 	return last.Epoch
 }
 
-func (t *training) epochSteps() int { return (int(t.text.weightedSize()) + t.Batch - 1) / t.Batch }
-
-func (t *training) trainEpoch(ctx context.Context, epoch int) error {
-	random := rand.New(rand.NewPCG(^t.seed(), uint64(epoch)))
-	steps, words := t.epochSteps(), int(t.text.weightedSize())
-	if t.shapes[len(t.finished)].Recurrent {
-		t.schedule.shuffleSentences(t.text, steps, random)
-	} else {
-		t.schedule.shuffleWords(ctx, t.text, t.Batch, random)
+func (t *training) epochSteps() (steps int) {
+	for k := range t.text.sections() {
+		steps += t.text.steps(k, t.Batch)
 	}
+	return steps
+}
+
+// trainEpoch returns how many words the epoch had.
+func (t *training) trainEpoch(ctx context.Context, epoch int) (words int, err error) {
+	random := rand.New(rand.NewPCG(^t.seed(), uint64(epoch)))
+	steps, step := t.epochSteps(), 0
 	clock := &t.learner.Clock
 	stepsDone := clock.Step - (epoch-1)*steps // before a checkpoint
-	for step := stepsDone; step < steps; step++ {
-		if err := t.checkpoint(ctx); err != nil {
-			return err
+	for k := range t.text.sections() {
+		if err := t.shuffle(ctx, k, random); err != nil {
+			return 0, err
 		}
-		rate := t.Rate * (1 - float64(clock.Step)/float64(steps*t.Epochs))
-		started := time.Now()
-		t.Loss += t.learner.Step(&t.text.Text, t.schedule.steps[step], rate)
-		t.Seconds += time.Since(started).Seconds()
-		if !isFinite(t.Loss) {
-			return fmt.Errorf("epoch %d: %w", epoch, ErrDiverged)
-		}
-		if t.OnProgress != nil {
-			passes := len(t.finished)*t.Epochs + epoch - 1
-			done := min((step+1)*t.Batch, words)
-			t.OnProgress(int64(passes)*int64(words)+int64(done), int64(len(t.shapes)*t.Epochs)*int64(words))
+		words += t.schedule.words
+		for _, positions := range t.schedule.steps {
+			step++
+			if step <= stepsDone {
+				continue
+			}
+			if err := t.checkpoint(ctx); err != nil {
+				return 0, err
+			}
+			rate := t.Rate * (1 - float64(clock.Step)/float64(steps*t.Epochs))
+			started := time.Now()
+			t.Loss += t.learner.Step(&t.section.Text, positions, rate)
+			t.Seconds += time.Since(started).Seconds()
+			if !isFinite(t.Loss) {
+				return 0, fmt.Errorf("epoch %d: %w", epoch, ErrDiverged)
+			}
+			t.showProgress(epoch, step)
 		}
 	}
-	return nil
+	return words, nil
+}
+
+// shuffle loads section k, and makes its schedule.
+func (t *training) shuffle(ctx context.Context, k int, random *rand.Rand) error {
+	if err := t.text.load(&t.section, k); err != nil {
+		return err
+	}
+	if t.shapes[len(t.finished)].Recurrent {
+		t.schedule.shuffleSentences(&t.section, t.text.steps(k, t.Batch), random)
+	} else {
+		t.schedule.shuffleWords(ctx, &t.section, t.Batch, random)
+	}
+	return ctx.Err()
+}
+
+func (t *training) showProgress(epoch, steps int) {
+	if t.OnProgress == nil {
+		return
+	}
+	words := int64(t.text.parts.weightedSize())
+	passes := int64(len(t.finished)*t.Epochs + epoch - 1)
+	t.OnProgress(passes*words+min(int64(steps*t.Batch), words), int64(len(t.shapes)*t.Epochs)*words)
 }
 
 // judge scores the validation text after an epoch, and keeps the network if it is the best yet.
-func (t *training) judge(ctx context.Context, epoch int) error {
+func (t *training) judge(ctx context.Context, epoch, words int) error {
 	n := t.learner.Network()
 	tally := t.base.with(n).validate(ctx, t.Valid)
 	if ctx.Err() != nil {
@@ -134,7 +164,7 @@ func (t *training) judge(ctx context.Context, epoch int) error {
 	result := Epoch{
 		Member: len(t.finished) + 1, Order: sizes.Order, Projection: sizes.Projection, Epoch: epoch,
 		Window: sizes.Window, Reverse: t.base.Reading().Reverse,
-		Words: t.schedule.words, Seconds: t.Seconds, Loss: t.Loss / float64(t.schedule.words),
+		Words: words, Seconds: t.Seconds, Loss: t.Loss / float64(words),
 		Perplexity: tally.Perplexity(), PerplexityKnown: tally.PerplexityKnown(),
 		Best: tally.PerplexityKnown() < t.BestPerplexity,
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/shortlist-mt/shortlist/internal/store/mapped"
+	"github.com/shortlist-mt/shortlist/pkg/nnlm/internal/network"
 )
 
 // A checkpoint holds a fingerprint of all that decides the result, so that it resumes only its own job.
@@ -46,11 +47,14 @@ func (t *training) hashJob() string {
 
 // hashText adds nothing but the words' ids, unless the model has a reading or a source.
 func (t *training) hashText(hash io.Writer) {
-	hash.Write(mapped.Bytes(t.text.Words))
+	hash.Write(mapped.Bytes([]int32{network.Boundary}))
+	for ids := range t.text.all {
+		hash.Write(mapped.Bytes(ids))
+	}
 	fmt.Fprint(hash, t.base.Reading())
 	if t.base.source != nil {
-		hash.Write(mapped.Bytes(t.text.Source))
-		hash.Write(mapped.Bytes(t.text.Anchors))
+		hash.Write(mapped.Bytes(t.text.source))
+		hash.Write(mapped.Bytes(t.text.anchors))
 		fmt.Fprintf(hash, "%q %q", t.base.source.words, t.Valid)
 	}
 }

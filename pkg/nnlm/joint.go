@@ -80,25 +80,25 @@ func (t *text) addSource(pairs []lm.Sentence, window int, earlier *vocabulary) (
 		v = sourceVocabulary(pairs)
 	}
 	gap := margin(window)
-	t.Source = slices.Clone(gap)
-	t.Anchors = make([]uint32, 1, len(t.Words))
+	t.source = slices.Clone(gap)
+	t.anchors = make([]uint32, 1, t.tape.size)
 	var anchors []int
 	for _, pair := range pairs {
-		start := len(t.Source)
+		start := len(t.source)
 		for _, word := range textio.AppendWords(nil, pair.Source) {
-			t.Source = append(t.Source, v.ids[word])
+			t.source = append(t.source, v.ids[word])
 		}
 		var err error
-		anchors, err = appendAnchors(anchors[:0], pair.Links, len(t.Source)-start, textio.CountWords(pair.Text))
+		anchors, err = appendAnchors(anchors[:0], pair.Links, len(t.source)-start, textio.CountWords(pair.Text))
 		if err != nil {
 			return nil, err
 		}
 		for _, anchor := range anchors {
-			t.Anchors = append(t.Anchors, uint32(start+anchor))
+			t.anchors = append(t.anchors, uint32(start+anchor))
 		}
-		t.Source = append(t.Source, gap...)
+		t.source = append(t.source, gap...)
 	}
-	if int64(len(t.Source)) > maxEpochWords {
+	if int64(len(t.source)) > maxEpochWords {
 		return nil, errors.New("the source is too long; choose a part with lm-select")
 	}
 	return v, nil

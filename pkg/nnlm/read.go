@@ -36,12 +36,13 @@ func (t *training) read() (err error) {
 		corpora[i].Sentences = textio.Each(texts(prepared))
 		pairs = append(pairs, prepared...)
 	}
-	t.text, err = readText(corpora, t.base.vocabulary)
+	holdOut := t.Valid == nil && !joint
+	held, err := t.text.read(corpora, t.base.vocabulary, holdOut)
 	if err != nil {
 		return err
 	}
-	if t.Valid == nil && !joint {
-		t.Valid = t.text.holdOut()
+	if holdOut {
+		t.Valid = held
 	}
 	if len(t.Valid) == 0 {
 		return errors.New("the validation text is empty")
@@ -97,4 +98,26 @@ func texts(sentences []lm.Sentence) []string {
 		texts[i] = s.Text
 	}
 	return texts
+}
+
+// share says whether sentence i of so many, from 1, is for validation and whether for training. One
+// in twenty is held out, up to about 2,000. A text too short for that is its own validation.
+func share(i, sentences int) (validates, trains bool) {
+	const rarest, enough = 20, 2000
+	trains = i%max(rarest, sentences/enough) != 0
+	return !trains || sentences < rarest, trains
+}
+
+// holdOutPairs splits a joint model's first corpus.
+func holdOutPairs(pairs []lm.Sentence) (kept, held []lm.Sentence) {
+	for i, pair := range pairs {
+		validates, trains := share(i+1, len(pairs))
+		if validates {
+			held = append(held, pair)
+		}
+		if trains {
+			kept = append(kept, pair)
+		}
+	}
+	return kept, held
 }

@@ -8,7 +8,7 @@ import (
 	"slices"
 )
 
-// A schedule is the order of one epoch: the positions in the text that each step learns from.
+// A schedule is the order of one section in an epoch: the positions that each step learns from.
 type schedule struct {
 	steps     [][]uint32
 	words     int
@@ -16,8 +16,8 @@ type schedule struct {
 }
 
 // shuffleWords fills steps with words from all over the text. It leaves off if the context ends.
-func (s *schedule) shuffleWords(ctx context.Context, t *text, batch int, random *rand.Rand) {
-	positions := slices.Grow(s.positions[:0], int(t.weightedSize()))
+func (s *schedule) shuffleWords(ctx context.Context, t *section, batch int, random *rand.Rand) {
+	positions := slices.Grow(s.positions[:0], t.parts.weightedSize())
 	for _, p := range t.parts {
 		positions = appendSample(positions, p.From, p.To, p.Weight, random)
 	}
@@ -31,7 +31,7 @@ func (s *schedule) shuffleWords(ctx context.Context, t *text, batch int, random 
 
 // shuffleSentences fills so many steps with the starts of sentences. Those of a step are of like
 // length, so that its products stay wide until they end. A step is empty if the one before took its share.
-func (s *schedule) shuffleSentences(t *text, steps int, random *rand.Rand) {
+func (s *schedule) shuffleSentences(t *section, steps int, random *rand.Rand) {
 	type span struct{ start, words uint32 }
 	var spans []span
 	for _, p := range t.parts {

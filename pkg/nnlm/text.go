@@ -10,7 +10,6 @@ import (
 
 	"github.com/shortlist-mt/shortlist/internal/text/corpus"
 	"github.com/shortlist-mt/shortlist/pkg/lm"
-	"github.com/shortlist-mt/shortlist/pkg/nnlm/internal/learn"
 	"github.com/shortlist-mt/shortlist/pkg/nnlm/internal/network"
 )
 
@@ -24,11 +23,17 @@ type Corpus struct {
 	Weight float64
 }
 
-// A text is the corpora as word ids.
+// A text is the corpora as word ids: a Boundary, and then each sentence with one after it.
 type text struct {
-	learn.Text
-	parts     []part
+	tape      tape // has the ids as they were first given
+	final     []int32
 	spellings []string
+	parts     parts
+	blocks    []block
+
+	// For a joint model: its sources, and an anchor for each id of the tape.
+	source  []int32
+	anchors []uint32
 }
 
 // A part is the stretch of ids that one corpus fills.
@@ -37,36 +42,120 @@ type part struct {
 	Weight   float64
 }
 
+type parts []part
+
+// A block is some sentences of one corpus.
+type block struct{ corpus, from, to int }
+
 const maxEpochWords = math.MaxUint32
 
-// readText numbers the words as they come, after those of an earlier vocabulary.
-func readText(corpora []Corpus, earlier *vocabulary) (*text, error) {
+// read numbers the words as they come, after those of an earlier vocabulary. That order later decides
+// between equally frequent words. It may hold out evenly spaced sentences of the first corpus, and return them.
+func (t *text) read(corpora []Corpus, earlier *vocabulary, holdOut bool) (held []lm.Sentence, err error) {
 	sizes := make([]int, len(corpora))
-	whole, err := corpus.ReadLines(concatenate(corpora, sizes), corpus.Limit{LiteralMarkers: true})
+	whole, err := corpus.ReadLarge(concatenate(corpora, sizes), corpus.Limit{LiteralMarkers: true}, t.tape.most)
 	if err != nil {
 		return nil, err
 	}
-	t := &text{spellings: slices.Clone(earlier.words)}
-	ids := t.number(whole, earlier)
-	t.Words = make([]int32, 0, len(whole.IDs)-int(sum(sizes)))
-	t.Words = append(t.Words, network.Boundary)
-	unread := whole.IDs[1:]
-	for i, sentences := range sizes {
-		from := len(t.Words)
-		for range sentences {
-			end := slices.Index(unread, corpus.End)
-			for _, word := range unread[1 : end+1] {
-				t.Words = append(t.Words, ids[word])
+	t.spellings = slices.Clone(earlier.words)
+	t.tape.write([]int32{network.Boundary})
+	number := t.numbering(whole, earlier)
+	current, seen := 0, 0
+	err = whole.Drain(func(ids []uint32) error {
+		for words := range corpus.Split(ids) {
+			for seen == sizes[current] {
+				current, seen = current+1, 0
 			}
-			unread = unread[end+1:]
+			seen++
+			sentence := number(words)
+			validates, trains := false, true
+			if holdOut && current == 0 {
+				validates, trains = share(seen, sizes[0])
+			}
+			if validates {
+				held = append(held, lm.Sentence{Text: t.spell(sentence[:len(words)])})
+			}
+			if trains {
+				t.add(current, sentence)
+			}
 		}
-		t.parts = append(t.parts, part{from, len(t.Words), corpora[i].Weight})
+		return t.tape.err
+	})
+	if err != nil {
+		return nil, err
 	}
-	if t.weightedSize() > maxEpochWords {
-		return nil, fmt.Errorf("an epoch of the text has over %d words; choose a part with lm-select",
-			uint32(maxEpochWords))
+	return held, t.findParts(corpora)
+}
+
+// numbering returns a function that gives a sentence of c our ids and its Boundary, in memory that it uses again.
+func (t *text) numbering(c *corpus.Corpus, earlier *vocabulary) func([]uint32) []int32 {
+	const unmet = network.Outside
+	ids := make([]int32, len(c.Vocab))
+	var sentence []int32
+	return func(words []uint32) []int32 {
+		sentence = sentence[:0]
+		for _, word := range words {
+			if ids[word] == unmet {
+				ids[word] = earlier.ids[c.Vocab[word]]
+			}
+			if ids[word] == unmet {
+				ids[word] = int32(len(t.spellings))
+				t.spellings = append(t.spellings, c.Vocab[word])
+			}
+			sentence = append(sentence, ids[word])
+		}
+		sentence = append(sentence, network.Boundary)
+		return sentence
 	}
-	return t, nil
+}
+
+func (t *text) add(corpus int, sentence []int32) {
+	last := len(t.blocks) - 1
+	if last < 0 || t.blocks[last].corpus != corpus || t.tape.size-t.blocks[last].from > t.tape.most/blocksPerSection {
+		t.blocks = append(t.blocks, block{corpus: corpus, from: t.tape.size})
+		last++
+	}
+	t.tape.write(sentence)
+	t.blocks[last].to = t.tape.size
+}
+
+func (t *text) findParts(corpora []Corpus) error {
+	blocks, end, weighted := t.blocks, 1, 0.0
+	for i, c := range corpora {
+		from := end
+		for ; len(blocks) > 0 && blocks[0].corpus == i; blocks = blocks[1:] {
+			end = blocks[0].to
+		}
+		t.parts = append(t.parts, part{from, end, c.Weight})
+		weighted += c.Weight * float64(end-from)
+	}
+	if weighted > maxEpochWords {
+		return fmt.Errorf("an epoch of the text has over %d words; choose a part with lm-select", uint32(maxEpochWords))
+	}
+	return nil
+}
+
+// appendBlock appends the ids of a block: their final ones, once there are such.
+func (t *text) appendBlock(ids []int32, b block) []int32 {
+	ids = t.tape.read(ids, b.from, b.to)
+	if t.final != nil {
+		added := ids[len(ids)-(b.to-b.from):]
+		for i, id := range added {
+			added[i] = t.final[id]
+		}
+	}
+	return ids
+}
+
+// all yields the ids of each block, with its corpus's weight. An error is left on the tape.
+func (t *text) all(yield func(ids []int32, weight float64) bool) {
+	var ids []int32
+	for _, b := range t.blocks {
+		ids = t.appendBlock(ids[:0], b)
+		if !yield(ids, t.parts[b.corpus].Weight) {
+			return
+		}
+	}
 }
 
 // concatenate yields the sentences of all the corpora, and counts those of each in sizes.
@@ -83,79 +172,6 @@ func concatenate(corpora []Corpus, sizes []int) iter.Seq2[string, error] {
 	}
 }
 
-// number adds the new words of a corpus to t.spellings, and returns what each id of the corpus becomes.
-// They keep the order in which they come, which later decides between equally frequent words.
-func (t *text) number(c *corpus.Corpus, earlier *vocabulary) []int32 {
-	const unmet = network.Outside
-	ids := make([]int32, len(c.Vocab))
-	ids[corpus.Start], ids[corpus.End] = network.Boundary, network.Boundary
-	for _, word := range c.IDs {
-		if ids[word] != unmet {
-			continue
-		}
-		id, known := earlier.ids[c.Vocab[word]]
-		if !known {
-			id = int32(len(t.spellings))
-			t.spellings = append(t.spellings, c.Vocab[word])
-		}
-		ids[word] = id
-	}
-	return ids
-}
-
-// share says whether sentence i of so many, from 1, is for validation and whether for training. One
-// in twenty is held out, up to about 2,000. A text too short for that is its own validation.
-func share(i, sentences int) (validates, trains bool) {
-	const rarest, enough = 20, 2000
-	trains = i%max(rarest, sentences/enough) != 0
-	return !trains || sentences < rarest, trains
-}
-
-// holdOutPairs splits a joint model's first corpus as holdOut does another's.
-func holdOutPairs(pairs []lm.Sentence) (kept, held []lm.Sentence) {
-	for i, pair := range pairs {
-		validates, trains := share(i+1, len(pairs))
-		if validates {
-			held = append(held, pair)
-		}
-		if trains {
-			kept = append(kept, pair)
-		}
-	}
-	return kept, held
-}
-
-// holdOut removes evenly spaced sentences from the first corpus and returns them.
-func (t *text) holdOut() (held []lm.Sentence) {
-	first := t.Words[t.parts[0].From:t.parts[0].To]
-	sentences := 0
-	for _, id := range first {
-		if id == network.Boundary {
-			sentences++
-		}
-	}
-	kept := t.Words[:t.parts[0].From]
-	for i := 1; len(first) > 0; i++ {
-		end := slices.Index(first, network.Boundary)
-		validates, trains := share(i, sentences)
-		if validates {
-			held = append(held, lm.Sentence{Text: t.spell(first[:end])})
-		}
-		if trains {
-			kept = append(kept, first[:end+1]...)
-		}
-		first = first[end+1:]
-	}
-	removed := t.parts[0].To - len(kept)
-	t.Words = append(kept, t.Words[t.parts[0].To:]...)
-	t.parts[0].To -= removed
-	for i := 1; i < len(t.parts); i++ {
-		t.parts[i].From -= removed
-		t.parts[i].To -= removed
-	}
-	return held
-}
-
 func (t *text) spell(ids []int32) string {
 	words := make([]string, len(ids))
 	for i, id := range ids {
@@ -167,9 +183,9 @@ func (t *text) spell(ids []int32) string {
 // counts returns how often an epoch meets each id, with those from size on as network.Outside.
 func (t *text) counts(size int) []float64 {
 	counts := make([]float64, size)
-	for _, p := range t.parts {
-		for _, id := range t.Words[p.From:p.To] {
-			counts[network.Clip(id, size)] += p.Weight
+	for ids, weight := range t.all {
+		for _, id := range ids {
+			counts[network.Clip(id, size)] += weight
 		}
 	}
 	return counts
@@ -192,24 +208,19 @@ func (t *text) sortByFrequency(earlier *vocabulary) *vocabulary {
 	slices.SortStableFunc(order[len(earlier.words):], func(a, b int) int { return cmp.Compare(counts[b], counts[a]) })
 	words := make([]string, len(order))
 	sortedCounts := make([]int64, len(order))
-	renumbered := make([]int32, len(t.spellings))
+	t.final = make([]int32, len(t.spellings))
 	for id, old := range order {
 		words[id] = t.spellings[old]
 		sortedCounts[id] = counts[old]
-		renumbered[old] = int32(id)
-	}
-	for i, id := range t.Words {
-		t.Words[i] = renumbered[id]
+		t.final[old] = int32(id)
 	}
 	t.spellings = words
 	return newVocabulary(words, sortedCounts)
 }
 
-func (t *text) weightedSize() (size float64) {
-	for _, p := range t.parts {
-		size += p.weightedSize()
+func (all parts) weightedSize() (size int) {
+	for _, p := range all {
+		size += int(math.Ceil(p.Weight * float64(p.To-p.From)))
 	}
 	return size
 }
-
-func (p part) weightedSize() float64 { return math.Ceil(p.Weight * float64(p.To-p.From)) }

@@ -1,6 +1,7 @@
 package nnlm
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -32,6 +33,8 @@ type Job struct {
 	OnStart    func(bytes int64)       // once the text is read, with about the memory that training will take
 	OnEpoch    func(Epoch)             // after each epoch, and for those that Resume skips
 	OnProgress func(done, total int64) // after each batch, in words of all networks and epochs
+
+	sectionWords int // for tests
 }
 
 // An Epoch is the result of one pass of one network over the text.
@@ -63,6 +66,7 @@ func Train(ctx context.Context, job Job) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer t.text.tape.file.Close()
 	return t.run(ctx)
 }
 
@@ -73,7 +77,8 @@ type training struct {
 	base     *Model // the words and the reading, with no networks
 	shapes   []network.Shape
 	counts   []float64 // of the outputs
-	schedule schedule  // of this epoch
+	section  section
+	schedule schedule // of that section
 
 	finished []*network.Network
 	learner  *learn.Learner   // of the member being trained, or nil
@@ -88,24 +93,35 @@ func newTraining(job Job) (*training, error) {
 	if err := job.validate(); err != nil {
 		return nil, err
 	}
-	t := &training{Job: job}
-	if err := t.read(); err != nil {
+	t := &training{Job: job, text: &text{tape: tape{most: cmp.Or(job.sectionWords, defaultSectionWords)}}}
+	if err := t.start(); err != nil {
+		t.text.tape.file.Close()
 		return nil, err
 	}
+	return t, nil
+}
+
+func (t *training) start() error {
+	if err := t.read(); err != nil {
+		return cmp.Or(t.text.tape.err, err)
+	}
 	if err := t.plan(); err != nil {
-		return nil, err
+		return cmp.Or(t.text.tape.err, err)
 	}
 	t.saved = time.Now()
 	if t.Checkpoint != "" {
 		t.fingerprint = t.hashJob()
 	}
+	if t.text.tape.err != nil {
+		return t.text.tape.err
+	}
 	if t.OnStart != nil {
 		t.OnStart(t.memory())
 	}
 	if t.Resume {
-		return t, t.restore()
+		return t.restore()
 	}
-	return t, nil
+	return nil
 }
 
 func (job Job) validate() error {
@@ -140,7 +156,8 @@ func (t *training) memory() int64 {
 		networks += 4 * s.Size()
 		costliest = max(costliest, learn.Memory(s, t.settings()))
 	}
-	ids := len(t.text.Words) + len(t.text.Source) + len(t.text.Anchors) + int(t.text.weightedSize())
+	ids := len(t.text.tape.memory) + len(t.text.source) + len(t.text.anchors)
+	ids += (t.text.tape.size + t.text.parts.weightedSize()) / t.text.sections()
 	return int64(4*ids + networks + costliest)
 }
 

@@ -163,15 +163,20 @@ func TestDivergenceKeepsTheLastGoodModel(t *testing.T) {
 	}
 }
 
+func shuffled(t *testing.T, run *training, section int) schedule {
+	if err := run.shuffle(t.Context(), section, rand.New(rand.NewPCG(1, 1))); err != nil {
+		t.Fatal(err)
+	}
+	return run.schedule
+}
+
 func TestAnEpochFollowsTheCorpusWeights(t *testing.T) {
 	words := func(word string) []string { return []string{strings.Repeat(word+" ", 99)} }
 	job := tinyJob()
 	job.Corpora = []Corpus{{Sentences: textio.Each(words("a")), Weight: 2.5}, {Sentences: textio.Each(words("b")), Weight: 0.1}}
-	text := must(newTraining(job)).text
+	run := must(newTraining(job))
 	visits := map[uint32]int{}
-	var epoch schedule
-	epoch.shuffleWords(t.Context(), text, job.Batch, rand.New(rand.NewPCG(1, 1)))
-	positions := slices.Concat(epoch.steps...)
+	positions := slices.Concat(shuffled(t, run, 0).steps...)
 	for _, at := range positions {
 		visits[at]++
 	}
@@ -189,18 +194,17 @@ func TestAnEpochOfSentencesHasEveryWordOnce(t *testing.T) {
 	job := recurrentJob()
 	job.Corpora = corpusOf(append(language(1, 300), strings.Repeat("w1 ", 700)))
 	run := must(newTraining(job))
-	var epoch schedule
-	epoch.shuffleSentences(run.text, run.epochSteps(), rand.New(rand.NewPCG(1, 1)))
+	epoch := shuffled(t, run, 0)
 	var visited []int
 	for _, starts := range epoch.steps {
 		for _, start := range starts {
-			for word := range run.text.Span(start) {
+			for word := range run.section.Span(start) {
 				visited = append(visited, int(start)+word)
 			}
 		}
 	}
 	slices.Sort(visited)
-	words := len(run.text.Words) - 1
+	words := len(run.section.Words) - 1
 	if len(visited) != words || len(slices.Compact(visited)) != words || epoch.words != words {
 		t.Errorf("%d visits to %d words", len(visited), words)
 	}
@@ -233,7 +237,7 @@ func TestEquallyFrequentWordsKeepTheirOrder(t *testing.T) {
 	if got := strings.Join(run.base.vocabulary.words[network.FirstWord:], " "); got != "y a z <s> <unk> m" {
 		t.Errorf("the words are %s", got)
 	}
-	if want := []part{{1, 11, 1}, {11, 11, 1}, {11, 14, 1}}; !slices.Equal(run.text.parts, want) {
+	if want := (parts{{1, 11, 1}, {11, 11, 1}, {11, 14, 1}}); !slices.Equal(run.text.parts, want) {
 		t.Errorf("the corpora lie at %v, want %v", run.text.parts, want)
 	}
 }

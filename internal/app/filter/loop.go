@@ -110,7 +110,7 @@ func (l *Loop) RunFiles(paths []string, newStage func() Stage) error {
 
 // The lines that stream by are garbage at once, and over a small heap they would
 // set off the collector all the time. This memory, never touched, spaces it out.
-var ballast = sync.OnceValue(func() []byte { return make([]byte, 16<<20) })
+var ballast = sync.OnceValue(func() []byte { return make([]byte, 4<<20) })
 
 // A run is the state of one pass over the input.
 type run struct {

@@ -35,9 +35,12 @@ type Corpus struct {
 }
 
 // Sentences yields the words of each sentence, without its Start and End.
-func (c *Corpus) Sentences() iter.Seq[[]uint32] {
+func (c *Corpus) Sentences() iter.Seq[[]uint32] { return Split(c.IDs[1:]) }
+
+// Split yields the words between each Start and its End.
+func Split(sentences []uint32) iter.Seq[[]uint32] {
 	return func(yield func([]uint32) bool) {
-		for ids := c.IDs[1:]; len(ids) > 0; {
+		for ids := sentences; len(ids) > 0; {
 			end := slices.Index(ids, End)
 			if !yield(ids[1:end:end]) {
 				return

@@ -66,9 +66,12 @@ func (p *piece) renumber(out, ids []uint32) {
 	}
 }
 
-// Drain calls visit with the sentences of a corpus that is on disk, many at a time and
-// each between a Start and an End. Then it closes the corpus.
+// Drain calls visit with the sentences of a corpus, many at a time and each between
+// a Start and an End. Then it closes the corpus.
 func (c *Corpus) Drain(visit func(ids []uint32) error) error {
+	if c.onDisk.file == nil {
+		return visit(c.IDs[1:])
+	}
 	defer c.Close()
 	in, err := c.onDisk.file.Rewind()
 	var ids []uint32

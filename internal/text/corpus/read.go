@@ -15,23 +15,23 @@ const ARPAData, ARPAUnigrams = `\data\`, `\1-grams:`
 
 // Read encodes running text: "</s> <s>" inside a line parts two sentences, and blank lines at the end are dropped.
 func Read(lines iter.Seq2[string, error], limit Limit) (*Corpus, error) {
-	return ReadLarge(lines, limit, MaxWords)
-}
-
-// ReadLarge is Read, but leaves a text of over so many words on disk, with no IDs. See [Corpus.Drain].
-func ReadLarge(lines iter.Seq2[string, error], limit Limit, inMemory int) (*Corpus, error) {
-	text := &pieces{most: inMemory}
-	c, err := read(textio.TrimEnd(lines), limit, text)
-	if err != nil {
-		text.file.Close()
-	}
-	return c, err
+	return ReadLines(textio.TrimEnd(lines), limit)
 }
 
 // ReadLines encodes exactly one sentence for each line, as a side of a parallel corpus needs.
 // The result does not depend on the number of threads.
 func ReadLines(lines iter.Seq2[string, error], limit Limit) (*Corpus, error) {
-	return read(lines, limit, &pieces{most: MaxWords})
+	return ReadLarge(lines, limit, MaxWords)
+}
+
+// ReadLarge is ReadLines, but leaves a text of over so many words on disk, with no IDs. See [Corpus.Drain].
+func ReadLarge(lines iter.Seq2[string, error], limit Limit, inMemory int) (*Corpus, error) {
+	text := &pieces{most: inMemory}
+	c, err := read(lines, limit, text)
+	if err != nil {
+		text.file.Close()
+	}
+	return c, err
 }
 
 func read(lines iter.Seq2[string, error], limit Limit, text *pieces) (*Corpus, error) {

@@ -6,6 +6,7 @@ func init() {
 	suites["ngram"] = benchNgram
 	suites["raw"] = benchRawText
 	suites["ngram-large"], longSuites["ngram-large"] = benchLargeNgram, true
+	suites["ngram-disk"], longSuites["ngram-disk"] = benchNgramOnDisk, true
 }
 
 func prepareTED(s *session) {
@@ -59,8 +60,10 @@ func benchRawText(s *session) {
 	}
 }
 
+const synthesize = `go run -C "$ROOT" -tags bench ./bench/synthetic-text `
+
 func benchLargeNgram(s *session) {
-	s.prepare("synthetic.txt", `go run -C "$ROOT" -tags bench ./bench/synthetic-text > synthetic.txt`)
+	s.prepare("synthetic.txt", synthesize+"> synthetic.txt")
 	s.compare("a 5-gram model of 37M synthetic words",
 		contender{name: "ngram-train", command: `ngram-train --threads $THREADS --order 5 synthetic.txt`},
 		contender{
@@ -68,4 +71,19 @@ func benchLargeNgram(s *session) {
 			command: `lmplz -o 5 -S 3G -T . --discount_fallback < synthetic.txt`,
 			needs:   "type lmplz",
 		})
+
+	s.prepare("unseen.txt", synthesize+"--seed 2 --words 10000000 > unseen.txt")
+	s.prepare("synthetic.model", "ngram-train --order 5 -o synthetic.model synthetic.txt")
+	s.prepare("synthetic.kenlm", `if type build_binary; then
+		ngram-train --order 5 -o synthetic.arpa synthetic.txt; build_binary synthetic.arpa synthetic.kenlm; rm synthetic.arpa; fi`)
+	s.compare("the perplexity of 10M more such words, whose lines share nothing, on one thread",
+		contender{name: "ngram-score", command: "ngram-score --threads 1 --perplexity --model synthetic.model unseen.txt"},
+		contender{name: "query", command: "query -v summary synthetic.kenlm < unseen.txt", needs: "type query build_binary"})
+}
+
+func benchNgramOnDisk(s *session) {
+	s.prepare("long.txt", synthesize+"--words 110000000 > long.txt")
+	s.compare("a 5-gram model of 110M synthetic words, in 500 MB",
+		contender{name: "ngram-train", command: "TMPDIR=. ngram-train --threads $THREADS --order 5 --memory 500M long.txt"},
+		contender{name: "lmplz", command: "lmplz -o 5 -S 500M -T . --discount_fallback < long.txt", needs: "type lmplz"})
 }

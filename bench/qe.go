@@ -27,4 +27,11 @@ func benchLargeQE(s *session) {
 		name:    "qe-train",
 		command: trainQE + "--ref $DATA/news-en-sw/dev.ref --meteor-stages exact qe-large.jsonl",
 	})
+
+	s.prepare("qe-huge.jsonl", `nbest-read --source $DATA/ted-zh-en/test.src $DATA/ted-zh-en/deep.nbest.gz |
+		qe-features --set text | awk 'NR <= 100000' > qe-huge.jsonl`)
+	s.compare("and on 100,000", contender{
+		name:    "qe-train",
+		command: trainQE + "--ref $DATA/ted-zh-en/test.ref --meteor-stages exact qe-huge.jsonl",
+	})
 }

@@ -4,9 +4,6 @@ package main
 
 import (
 	"fmt"
-	"log"
-	"os"
-	"os/exec"
 	"runtime"
 	"time"
 
@@ -26,7 +23,6 @@ func init() {
 	suites["nnlm-score"] = benchScoring
 	suites["nnlm-peak"] = benchOutputLayer
 	suites["nnlm-scale"] = benchScale
-	suites["nnlm-train"], longSuites["nnlm-train"] = benchTraining, true
 }
 
 func prepareNetwork(s *session) {
@@ -57,20 +53,13 @@ func benchScoring(s *session) {
 		{name: "none", command: "nnlm-score --model nnlm.self --normalizer none nnlm.deep"},
 		{name: "exact, one thread", command: "nnlm-score --threads 1 nnlm.deep"},
 	}
-	timings := s.compare("the deep list, on "+kernel.Name(), append(ours, scoringPeers("nnlm.deep")...)...)
-	for _, peer := range timings[len(ours):] {
-		fmt.Printf("  %s against int8: ratio %s; against none: ratio %s\n",
-			peer.name, spread(ratios(peer, timings[1])), spread(ratios(peer, timings[2])))
-	}
-	if kernel.Name() == "avx512" {
-		const held = "export SHORTLIST_KERNEL=avx2 MKL_ENABLE_INSTRUCTIONS=AVX2 " +
-			"ATEN_CPU_CAPABILITY=avx2 OPENBLAS_CORETYPE=Haswell; "
-		contenders := append(ours[:1:1], scoringPeers("nnlm.deep")...)
-		for i := range contenders {
-			contenders[i].command = held + contenders[i].command
+	onEachPath(func(path string) {
+		timings := s.compare("the deep list, on "+path, append(ours, scoringPeers("nnlm.deep")...)...)
+		for _, peer := range timings[len(ours):] {
+			fmt.Printf("  %s against int8: ratio %s; against none: ratio %s\n",
+				peer.name, spread(ratios(peer, timings[1])), spread(ratios(peer, timings[2])))
 		}
-		s.compare("the deep list, all held to AVX2", contenders...)
-	}
+	})
 	exact := []contender{{name: "exact", command: "nnlm-score nnlm.test"}}
 	s.compare("the 100-best test list", append(exact, scoringPeers("nnlm.test")...)...)
 	s.compare("the deep list's text, not normalised, one thread",
@@ -147,26 +136,3 @@ func gigaflops(threads int, work func() (operations float64)) float64 {
 	return operations[0] * float64(len(operations)) / time.Since(started).Seconds() / 1e9
 }
 
-// benchTraining takes so long that it runs one round.
-func benchTraining(s *session) {
-	prepareNetwork(s)
-	const sampled = trainStandard + "--epochs 5 -o sampled.model nnlm.train 2> sampled.log"
-	const full = trainStandard + "--epochs 1 --samples 0 -o full.model nnlm.train 2> full.log"
-	once := session{rounds: 1, threads: s.threads}
-	timings := once.compare("five epochs of the standard network",
-		contender{name: "sampled softmax", command: sampled},
-		contender{name: "PyTorch", command: trainTorch + "trained.pt --epochs 5 > torch.log", needs: "type torch-nnlm"})
-	once.compare("one epoch", contender{name: "full softmax", command: full})
-	printEpochs("full.log", "sampled.log")
-	if len(timings) > 1 {
-		printEpochs("torch.log")
-	}
-}
-
-func printEpochs(logs ...string) {
-	grep := exec.Command("grep", append([]string{"-H", "epoch"}, logs...)...)
-	grep.Stdout = os.Stdout
-	if err := grep.Run(); err != nil {
-		log.Fatal(err)
-	}
-}

@@ -122,6 +122,16 @@ func (t *training) restoreFrom(data []byte) error {
 	return t.learner.Restore(f)
 }
 
+// A run that began under the default of version 1 goes on with it.
+const version1Samples = 1024
+
+func (t *training) wrote(f *safetensors.File) bool {
+	if f.Metadata["version"] == "1" {
+		return f.Metadata["job"] == t.hashJobVersion1()
+	}
+	return f.Metadata["job"] == t.fingerprint
+}
+
 // checkJob reports an error unless f is a whole checkpoint of this very job.
 func (t *training) checkJob(f *safetensors.File) error {
 	version := f.Metadata["version"]
@@ -131,11 +141,11 @@ func (t *training) checkJob(f *safetensors.File) error {
 	if err := f.Verify(); err != nil {
 		return err
 	}
-	fingerprint := t.fingerprint
-	if version == "1" {
-		fingerprint = t.hashJobVersion1()
+	if !t.wrote(f) && t.Samples == DefaultOptions().Samples {
+		t.Samples = version1Samples
+		t.fingerprint = t.hashJob()
 	}
-	if f.Metadata["job"] != fingerprint {
+	if !t.wrote(f) {
 		return errors.New("it was made with other text or settings")
 	}
 	return nil

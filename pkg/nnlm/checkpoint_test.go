@@ -68,6 +68,27 @@ func TestAVersion1CheckpointGoesOnAsVersion2(t *testing.T) {
 	}
 }
 
+func TestARunOfTheReleaseKeepsItsDefaultSamples(t *testing.T) {
+	job := storedJob()
+	job.Samples = version1Samples
+	want := encoded(trained(t, job))
+
+	job.Checkpoint = filepath.Join(t.TempDir(), "checkpoint")
+	if err := os.WriteFile(job.Checkpoint, must(os.ReadFile("testdata/v1-defaults.checkpoint")), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	job.Samples, job.Resume = DefaultOptions().Samples, true
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	job.OnProgress = func(int64, int64) { cancel() }
+	if _, err := Train(ctx, job); !errors.Is(err, context.Canceled) {
+		t.Fatal(err)
+	}
+	if got, want := perplexity(trained(t, job), job.Valid), perplexity(must(load(want)), job.Valid); !approx.Equal(got, want, 1e-3) {
+		t.Errorf("perplexity %v, want %v", got, want)
+	}
+}
+
 func TestCheckpointsRefuseAnotherJob(t *testing.T) {
 	text := texts(storedJob().Valid)
 	changes := map[string]func(*Job){

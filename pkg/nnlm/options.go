@@ -44,7 +44,7 @@ type Options struct {
 func DefaultOptions() Options {
 	return Options{
 		Orders: []int{4}, Projections: []int{256}, Hidden: []int{200}, Window: 7, Shortlist: 10000, MinCount: 2,
-		Epochs: 5, Patience: 3, Batch: 512, Samples: 1024, Rate: 0.003, Decay: 0.1, Dropout: 0.2, Seed: 1,
+		Epochs: 5, Patience: 3, Batch: 512, Samples: 256, Rate: 0.003, Decay: 0.1, Dropout: 0.2, Seed: 1,
 	}
 }
 

@@ -14,6 +14,7 @@ TEST_REF = $(DATA)/test.ref.gz
 # The shortlists hold the words seen at least 2, 3 and 4 times.
 shortlists := $(shell gzip -dc $(TRAIN_TARGET) | awk '{ for (i = 1; i <= NF; i++) reached[++count[$$i]]++ } END { print reached[2], reached[3], reached[4] }')
 PROJECTIONS = 128 160 192 224
+NNLM_FLAGS = --samples 1024
 
 # Baselines 1 and 2, then the networks. Each is the only language model on lists that were made without one.
 LISTS = nolm

@@ -16,6 +16,7 @@ DECODER_WEIGHTS = $(DATA)/moses.ini
 
 # The paper has four networks where this has one.
 PROJECTIONS = 256
+NNLM_FLAGS = --samples 1024
 ifeq ($(TASK),news-en-sw)
 SHORTLIST_SIZES = 10000 3000
 METRIC_FLAGS = --meteor-stages exact

@@ -135,4 +135,3 @@ func gigaflops(threads int, work func() (operations float64)) float64 {
 	parallel.For(len(operations), func(i int) { operations[i] = work() })
 	return operations[0] * float64(len(operations)) / time.Since(started).Seconds() / 1e9
 }
-

@@ -12,7 +12,7 @@ SOURCE_NNLM = $(NETWORKS)/en.model
 TARGET_NNLM = $(NETWORKS)/es.model
 SOURCE_TREEBANK = $(DATA)/../tagging/en-ewt/train.conllu.gz
 TARGET_TREEBANK = $(DATA)/../tagging/es-ancora/train.conllu.gz
-NNLM_FLAGS = --threads 1 --projection 128 --hidden 128 --tied --min-count 2 --epochs 3
+NNLM_FLAGS = --threads 1 --projection 128 --hidden 128 --tied --min-count 2 --epochs 3 --samples 1024
 
 # BL17 and AF79 are the released tables; BL and AF are our own features.
 SYSTEMS = BL17.plain BL17.both BL.plain BL.both AF.plain AF.both

@@ -6,6 +6,7 @@ func init() {
 	suites["ngram"] = benchNgram
 	suites["raw"] = benchRawText
 	suites["ngram-large"], longSuites["ngram-large"] = benchLargeNgram, true
+	suites["ngram-unseen"], longSuites["ngram-unseen"] = benchUnseenText, true
 	suites["ngram-disk"], longSuites["ngram-disk"] = benchNgramOnDisk, true
 }
 
@@ -71,7 +72,10 @@ func benchLargeNgram(s *session) {
 			command: `lmplz -o 5 -S 3G -T . --discount_fallback < synthetic.txt`,
 			needs:   "type lmplz",
 		})
+}
 
+func benchUnseenText(s *session) {
+	s.prepare("synthetic.txt", synthesize+"> synthetic.txt")
 	s.prepare("unseen.txt", synthesize+"--seed 2 --words 10000000 > unseen.txt")
 	s.prepare("synthetic.model", "ngram-train --order 5 -o synthetic.model synthetic.txt")
 	s.prepare("synthetic.kenlm", `if type build_binary; then

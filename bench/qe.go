@@ -30,8 +30,9 @@ func benchLargeQE(s *session) {
 
 	s.prepare("qe-huge.jsonl", `nbest-read --source $DATA/ted-zh-en/test.src $DATA/ted-zh-en/deep.nbest.gz |
 		qe-features --set text | awk 'NR <= 100000' > qe-huge.jsonl`)
+	s.prepare("qe-huge.ref", `head -n "$(cut -d, -f1 qe-huge.jsonl | uniq | wc -l)" $DATA/ted-zh-en/test.ref > qe-huge.ref`)
 	s.compare("and on 100,000", contender{
 		name:    "qe-train",
-		command: trainQE + "--ref $DATA/ted-zh-en/test.ref --meteor-stages exact qe-huge.jsonl",
+		command: trainQE + "--ref qe-huge.ref --meteor-stages exact qe-huge.jsonl",
 	})
 }

@@ -47,8 +47,9 @@ type batch struct {
 	logProbs []float64  // base 10
 	scores   []lm.Word
 
-	waiting, found []uint32  // scratch for backOff
-	backoffs       []float32 // and for a foreign model
+	waiting  []uint32 // scratch for backOff
+	terms    terms
+	backoffs []float32 // and for a foreign model
 }
 
 var batches = sync.Pool{New: func() any { return new(batch) }}
@@ -96,34 +97,17 @@ func (b *batch) lookUp(t *trie.Trie) {
 //
 //	log p(w|h) = log backoff(h) + log p(w|h without its oldest word), unless the model holds hw
 func (b *batch) backOff(t *trie.Trie) {
-	b.waiting, b.found = resize(b.waiting, len(b.grams)), resize(b.found, len(b.grams))
-	grams, logProbs, waiting, found := b.grams, b.logProbs, b.waiting, b.found
-	for g := range grams {
-		logProbs[g] = 0
-		waiting[g] = uint32(g)
+	clear(b.logProbs)
+	b.waiting = resize(b.waiting, len(b.grams))
+	for g := range b.waiting {
+		b.waiting[g] = uint32(g)
 	}
 	for k, nodes := range slices.Backward(b.nodes) {
-		// Sorting first leaves loops whose waits for memory can overlap.
-		hits, misses := 0, 0
-		for _, g := range waiting {
-			found[hits], waiting[misses] = g, g
-			if nodes[g] != trie.None {
-				hits++
-			}
-			if nodes[g] == trie.None { // not an else, so that neither needs a branch
-				misses++
-			}
-		}
-		waiting = waiting[:misses]
-		level := &t.Levels[k]
-		for _, g := range found[:hits] {
-			logProbs[g] += float64(level.LogProb[nodes[g]])
-		}
-		for _, g := range waiting { // none waits for a unigram
-			parent := b.nodes[k-1][grams[g].previous]
-			if parent != trie.None {
-				logProbs[g] += float64(t.Levels[k-1].Backoff[parent])
-			}
+		b.waiting = b.terms.take(b.waiting, nodes)
+		b.terms.addTo(b.logProbs, t.Levels[k].LogProb)
+		if k > 0 {
+			b.terms.takeContexts(b.waiting, b.grams, b.nodes[k-1])
+			b.terms.addTo(b.logProbs, t.Levels[k-1].Backoff)
 		}
 	}
 }

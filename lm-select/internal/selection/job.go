@@ -105,10 +105,11 @@ func (j Job) keep(cmd *cli.Command, text, other Text, out *Writer) error {
 	}
 	if j.ParallelJudge != (Judge{}) {
 		saved, err := j.judgeOtherSide(cmd, other)
-		defer saved.Close()
-		if err == nil {
-			m.otherSide, err = saved.Rewind()
+		if err != nil {
+			return err
 		}
+		defer saved.Close()
+		m.otherSide, err = saved.Rewind()
 		if err != nil {
 			return err
 		}

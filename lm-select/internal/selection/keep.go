@@ -26,10 +26,10 @@ func (m *Models) KeepBest(text Text, count func(candidates int) int, out *Writer
 			candidates++
 		}
 	})
-	defer saved.Close()
 	if err != nil {
 		return err
 	}
+	defer saved.Close()
 	differences, err := saved.Rewind()
 	if err != nil {
 		return err

@@ -20,7 +20,11 @@ func (m *Models) save(text Text, count func(difference)) (*scratch.File, error) 
 		_, err := saved.Write(binary.LittleEndian.AppendUint32(saved.AvailableBuffer(), uint32(d)))
 		return err
 	})
-	return saved, err
+	if err != nil {
+		saved.Close()
+		return nil, err
+	}
+	return saved, nil
 }
 
 func readDifference(saved io.Reader) (difference, error) {

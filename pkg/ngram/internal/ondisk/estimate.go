@@ -78,14 +78,23 @@ func (e *estimation) readText(text *corpus.Corpus) (*sorter, error) {
 
 // level adds the n-grams of one length to the model, and returns the records sorted for the next.
 func (e *estimation) level(records *sorter, length int, threshold uint32) (next *sorter, fixed bool, err error) {
-	counted, seen, err := e.count(records, length)
+	counted, err := newRows(length + countedWidth)
+	if err != nil {
+		return nil, false, err
+	}
 	defer counted.Close()
+	probs, err := newRows(3)
+	if err != nil {
+		return nil, false, err
+	}
+	defer probs.Close()
+
+	seen, err := e.count(records, length, counted)
 	if err != nil {
 		return nil, false, err
 	}
 	order := smooth.NewOrder(e.method, length, len(e.Vocab), threshold, seen)
-	probs, err := e.smooth(counted, order, length)
-	defer probs.Close()
+	err = e.smooth(counted, order, length, probs)
 	if err == nil && length < e.order {
 		next, err = e.passOn(records, probs, length)
 	}
@@ -101,11 +110,7 @@ const (
 )
 
 // count makes a row of each n-gram. Every word of the vocabulary is a unigram, even if it never occurs.
-func (e *estimation) count(records *sorter, length int) (counted rows, seen smooth.CountsOfCounts, err error) {
-	counted, err = newRows(length + countedWidth)
-	if err != nil {
-		return counted, seen, err
-	}
+func (e *estimation) count(records *sorter, length int, counted rows) (seen smooth.CountsOfCounts, err error) {
 	row := make([]uint32, counted.width)
 	words, values := row[:length], row[length:]
 	lastAfter := make([]uint32, len(e.Vocab)) // the number of the last n-gram that each word stood before
@@ -146,18 +151,14 @@ func (e *estimation) count(records *sorter, length int) (counted rows, seen smoo
 		return counted.Flush()
 	})
 	addUpTo(uint32(len(e.Vocab)))
-	return counted, seen, err
+	return seen, err
 }
 
-// smooth adds a level to the model, and finishes the one below. For each counted n-gram it returns a row of its count and probability.
-func (e *estimation) smooth(counted rows, order *smooth.Order, length int) (probs rows, err error) {
-	probs, err = newRows(3)
-	if err != nil {
-		return probs, err
-	}
+// smooth adds a level to the model, and finishes the one below. For each counted n-gram it gives probs a row of its count and probability.
+func (e *estimation) smooth(counted rows, order *smooth.Order, length int, probs rows) error {
 	out, err := e.newLevel(length)
 	if err != nil {
-		return probs, err
+		return err
 	}
 	in := counted.reader()
 	context, probRow := make([]uint32, length-1), make([]uint32, probs.width)
@@ -178,7 +179,7 @@ func (e *estimation) smooth(counted rows, order *smooth.Order, length int) (prob
 			logProbs[corpus.Start] = trie.LogZero
 		}
 		if !(&trie.Level{LogProb: logProbs}).Bounded() || !(math.Abs(float64(backoff)) <= trie.MaxLog) {
-			return probs, fmt.Errorf("a probability of order %d is not finite; try a lower order", length)
+			return fmt.Errorf("a probability of order %d is not finite; try a lower order", length)
 		}
 		out.add(context, words, logProbs, backoff)
 		for i := 0; i < len(counts) && length < e.order; i++ {
@@ -189,7 +190,7 @@ func (e *estimation) smooth(counted rows, order *smooth.Order, length int) (prob
 			}
 		}
 	}
-	return probs, cmp.Or(in.err, out.finish())
+	return cmp.Or(in.err, out.finish())
 }
 
 // passOn gives each record its n-gram's probability, and sorts those that have a word before it by that.

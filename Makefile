@@ -79,6 +79,7 @@ fuzz:
 .PHONY: shah
 shah: all
 	for task in wmt12 wmt13 wmt14; do PATH="$(CURDIR)/bin:$$PATH" $(MAKE) -f bench/shah.mk TASK=$$task || exit; done
+	PATH="$(CURDIR)/bin:$$PATH" bench/selection.sh
 
 # Those of neural translations.
 .PHONY: mlqe

@@ -111,8 +111,8 @@ def ask(name: str, start: int, end: int, change: dict[str, Any], prompt: str = "
     return {"model": name, "change": change, "prompt": prompt, "source": SOURCE, "answers": answers}
 
 
-@torch.no_grad()
 def main() -> None:
+    torch.set_grad_enabled(False)
     torch.manual_seed(1)
     save_model("gpt2", torch.float32, "1GB", SHAPE | {"n_head": 2, "n_inner": 70, "bos_token_id": 0, "eos_token_id": 0})
     biased = {"attention_bias": True, "mlp_bias": True}

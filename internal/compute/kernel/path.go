@@ -34,9 +34,8 @@ type path struct {
 	product func(c []float32, cStride int, start []float32, startStride int,
 		a []float32, aStride, aStep int, b []float32, bStride, depth, panels int)
 
-	tileInt8    shape
-	productInt8 func(c []float32, cStride int,
-		a []uint8, aStride int, b []int8, scale, bias []float32, groups, panels int)
+	tileInt8      shape
+	sumPowersInt8 func(sums []float32, a []uint8, aStride int, b []int8, scale, bias []float32, groups, panels int)
 	productBlocks func(c []float32, cStride int, a, b []uint8, depth, panels int)
 	quantize      func(blocks []uint8, x []float32, pairs float32)
 

@@ -12,7 +12,7 @@ func widest() *path {
 		scale: scaleAVX2, scaleAdd: scaleAddAVX2, multiply: multiplyAVX2,
 		correlate: correlateAVX2, swish: swishAVX2, dotRows: dotRowsAVX2, sumRows: sumRowsAVX2,
 		tile: shape{6, 16}, product: productAVX2, spin: spinAVX2,
-		tileInt8: shape{6, 16}, productInt8: productInt8AVX2,
+		tileInt8: shape{6, 16}, sumPowersInt8: sumPowersInt8AVX2,
 		productBlocks: productBlocksAVX2, quantize: quantizeAVX2,
 	}
 	if !cpu.X86.HasAVX512F || !cpu.X86.HasAVX512DQ {
@@ -24,11 +24,11 @@ func widest() *path {
 		scale: scaleAVX512, scaleAdd: scaleAddAVX512, multiply: multiplyAVX512,
 		correlate: correlateAVX512, swish: swishAVX512, dotRows: dotRowsAVX512, sumRows: sumRowsAVX512,
 		tile: shape{6, 32}, product: productAVX512, spin: spinAVX512,
-		tileInt8: avx2.tileInt8, productInt8: avx2.productInt8,
+		tileInt8: avx2.tileInt8, sumPowersInt8: avx2.sumPowersInt8,
 		productBlocks: avx2.productBlocks, quantize: avx2.quantize,
 	}
 	if cpu.X86.HasAVX512VNNI {
-		avx512.tileInt8, avx512.productInt8 = avx512.tile, productInt8AVX512
+		avx512.tileInt8, avx512.sumPowersInt8 = avx512.tile, sumPowersInt8AVX512
 		avx512.productBlocks = productBlocksAVX512
 	}
 	return avx512

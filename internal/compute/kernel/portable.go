@@ -14,7 +14,7 @@ var portable = path{
 	tanh: tanhGo, expSum: expSumGo, dot: dotGo, scale: scaleGo, scaleAdd: scaleAddGo, multiply: multiplyGo,
 	correlate: correlateGo, swish: swishGo, dotRows: dotRowsGo, sumRows: sumRowsGo,
 	tile: shape{portableRows, portableCols}, product: productGo,
-	tileInt8: shape{1, 1}, productInt8: productInt8Go,
+	tileInt8: shape{1, 1}, sumPowersInt8: sumPowersInt8Go,
 	productBlocks: productBlocksGo, quantize: quantizeGo,
 }
 
@@ -37,15 +37,15 @@ func productGo(c []float32, cStride int, start []float32, startStride int,
 	}
 }
 
-// productInt8Go sets a row of tiles: c = (a·b)×scale + bias, column by column.
-func productInt8Go(c []float32, _ int, a []uint8, _ int, b []int8, scale, bias []float32, groups, panels int) {
+// sumPowersInt8Go adds 2^((a·b)×scale + bias), over a row of tiles, to each row's partial sums.
+func sumPowersInt8Go(sums []float32, a []uint8, _ int, b []int8, scale, bias []float32, groups, panels int) {
 	depth := groups * groupSize
 	for j := range panels {
-		sum := int32(0)
+		product := int32(0)
 		for k, weight := range b[j*depth:][:depth] {
-			sum += int32(a[k]) * int32(weight)
+			product += int32(a[k]) * int32(weight)
 		}
-		c[j] = float32(float32(sum)*scale[j]) + bias[j]
+		sums[j%partialSums] += float32(math.Exp2(float64(float32(product)*scale[j] + bias[j])))
 	}
 }
 

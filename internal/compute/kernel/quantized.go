@@ -1,30 +1,40 @@
 package kernel
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 const (
 	// Inputs from -1 to 1 become 0 to maxInput. Seven bits leave AVX2 room to add
 	// a whole group's products in 16 bits before it widens them.
 	maxInput  = 127
 	groupSize = 20
+
+	partialSums = 16 // of a row: one for each lane of the widest vector
 )
 
 // A Quantized is a right operand in 8 bits, with a scale for each column. All
 // paths hold the same integers, and so give the same products.
 type Quantized struct {
-	depth, cols int    // depth is padded to whole groups
-	data        []int8 // [panel][row/4][column][row%4]
-	scale, bias []float32
+	depth         int       // padded to whole groups
+	data          []int8    // [panel][row/4][column][row%4]
+	scale, offset []float32 // turn a product into an exponent of 2
+
+	weights Matrix // as they were given, with bias
+	bias    []float32
 }
 
-// QuantizeTransposed returns mᵀ and a row of biases as a right operand.
+// QuantizeTransposed returns mᵀ and a row of biases as a right operand, which keeps both.
 func QuantizeTransposed(m Matrix, bias []float32) *Quantized {
 	width := active.tileInt8.cols
-	depth := roundUp(m.Cols, groupSize)
 	padded := roundUp(m.Rows, width)
-	q := &Quantized{depth, m.Rows, make([]int8, padded*depth), make([]float32, padded), make([]float32, padded)}
+	q := &Quantized{depth: roundUp(m.Cols, groupSize), weights: m, bias: bias}
+	q.data = make([]int8, padded*q.depth)
+	q.scale = make([]float32, padded)
+	q.offset = slices.Repeat([]float32{-math.MaxFloat32}, padded) // the padding adds nothing to a sum
 	for col := range m.Rows {
-		dst := q.data[col/width*width*depth+col%width*4:]
+		dst := q.data[col/width*width*q.depth+col%width*4:]
 		step := weightStep(m.Row(col))
 		total := 0
 		for k, weight := range m.Row(col) {
@@ -32,8 +42,8 @@ func QuantizeTransposed(m Matrix, bias []float32) *Quantized {
 			dst[k&^3*width+k&3] = int8(level)
 			total += level
 		}
-		q.scale[col] = step * 2 / maxInput
-		q.bias[col] = bias[col] - float32(step*float32(total)) // undoes the inputs' offset
+		q.scale[col] = step * (math.Log2E * 2 / maxInput)
+		q.offset[col] = (bias[col] - step*float32(total)) * math.Log2E // undoes the inputs' offset
 	}
 	return q
 }
@@ -69,15 +79,43 @@ func (q *Quantized) LogSumExp(out []float32, a Matrix) {
 	s := summerPool.Get().(*summer)
 	defer summerPool.Put(s)
 	tile := active.tileInt8
-	s.bytes = resized(s.bytes, roundUp(a.Rows, tile.rows)*q.depth)
+	rows := roundUp(a.Rows, tile.rows)
+	s.bytes = resized(s.bytes, rows*q.depth)
 	for i := range a.Rows {
 		levels := s.bytes[i*q.depth:][:a.Cols]
 		for k, v := range a.Row(i) {
 			levels[k] = uint8(float32(v*(maxInput/2.0)) + (maxInput/2.0 + 0.5))
 		}
 	}
-	s.sum(out[:a.Rows], q.cols, tile, q.depth, func(strip Matrix, row, col int) {
-		active.productInt8(strip.Data, strip.Stride, s.bytes[row*q.depth:], q.depth, q.data[col*q.depth:],
-			q.scale[col:], q.bias[col:], q.depth/groupSize, (strip.Cols+tile.cols-1)/tile.cols)
-	})
+	s.exps = resized(s.exps, rows*partialSums)
+	clear(s.exps)
+	width := stripWidth(tile, q.depth)
+	for col := 0; col < len(q.scale); col += width {
+		panels := min(width, len(q.scale)-col) / tile.cols
+		for row := 0; row < rows; row += tile.rows {
+			active.sumPowersInt8(s.exps[row*partialSums:], s.bytes[row*q.depth:], q.depth,
+				q.data[col*q.depth:], q.scale[col:], q.offset[col:], q.depth/groupSize, panels)
+		}
+	}
+	for i := range a.Rows {
+		sum := 0.0
+		for _, part := range s.exps[i*partialSums:][:partialSums] {
+			sum += float64(part)
+		}
+		out[i] = float32(math.Log(sum))
+		// The powers are not shifted, since a trained network's log Z is small, and they are held within bounds.
+		if sum < 0x1p-25 || sum > 0x1p119 {
+			out[i] = q.unbounded(a.Row(i))
+		}
+	}
+}
+
+// unbounded is one row's log-sum-exp, in float32 and slowly.
+func (q *Quantized) unbounded(row []float32) float32 {
+	logits := make([]float32, q.weights.Rows)
+	for j := range logits {
+		logits[j] = Dot(row, q.weights.Row(j)) + q.bias[j]
+	}
+	top := slices.Max(logits)
+	return top + float32(math.Log(float64(ExpSum(logits, logits, top))))
 }

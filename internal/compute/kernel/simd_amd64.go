@@ -6,7 +6,7 @@ package kernel
 func productAVX2(c []float32, cStride int, start []float32, startStride int, a []float32, aStride int, aStep int, b []float32, bStride int, depth int, panels int)
 
 //go:noescape
-func productInt8AVX2(c []float32, cStride int, a []uint8, aStride int, b []int8, scale []float32, bias []float32, groups int, panels int)
+func sumPowersInt8AVX2(sums []float32, a []uint8, aStride int, b []int8, scale []float32, bias []float32, groups int, panels int)
 
 //go:noescape
 func tanhAVX2(x []float32)
@@ -47,7 +47,7 @@ func productBlocksAVX2(c []float32, cStride int, a []uint8, b []uint8, depth int
 func productAVX512(c []float32, cStride int, start []float32, startStride int, a []float32, aStride int, aStep int, b []float32, bStride int, depth int, panels int)
 
 //go:noescape
-func productInt8AVX512(c []float32, cStride int, a []uint8, aStride int, b []int8, scale []float32, bias []float32, groups int, panels int)
+func sumPowersInt8AVX512(sums []float32, a []uint8, aStride int, b []int8, scale []float32, bias []float32, groups int, panels int)
 
 //go:noescape
 func tanhAVX512(x []float32)

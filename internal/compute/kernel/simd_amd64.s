@@ -198,38 +198,38 @@ panels1Test:
 	VZEROUPPER
 	RET
 
-// func productInt8AVX2(c []float32, cStride int, a []uint8, aStride int, b []int8, scale []float32, bias []float32, groups int, panels int)
-// Requires: AVX, AVX2
-TEXT ·productInt8AVX2(SB), NOSPLIT, $416-152
-	MOVQ   aStride+56(FP), AX
-	MOVQ   groups+136(FP), CX
+// func sumPowersInt8AVX2(sums []float32, a []uint8, aStride int, b []int8, scale []float32, bias []float32, groups int, panels int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·sumPowersInt8AVX2(SB), NOSPLIT, $416-144
+	MOVQ   aStride+48(FP), AX
+	MOVQ   groups+128(FP), CX
 	IMUL3Q $0x00000140, CX, CX
-	MOVQ   b_base+64(FP), DX
+	MOVQ   b_base+56(FP), DX
 	XORQ   BX, BX
-	MOVQ   panels+144(FP), SI
+	MOVQ   panels+136(FP), SI
 	JMP    panels4Test
 
 panels4:
 	MOVQ    DX, DI
-	MOVQ    a_base+32(FP), R8
+	MOVQ    a_base+24(FP), R8
 	LEAQ    (R8)(AX*2), R9
 	ADDQ    AX, R9
 	LEAQ    32(SP), R10
 	ANDQ    $-32, R10
-	VXORPS  Y12, Y12, Y12
-	VMOVUPS Y12, (R10)
-	VMOVUPS Y12, 32(R10)
-	VMOVUPS Y12, 64(R10)
-	VMOVUPS Y12, 96(R10)
-	VMOVUPS Y12, 128(R10)
-	VMOVUPS Y12, 160(R10)
-	VMOVUPS Y12, 192(R10)
-	VMOVUPS Y12, 224(R10)
-	VMOVUPS Y12, 256(R10)
-	VMOVUPS Y12, 288(R10)
-	VMOVUPS Y12, 320(R10)
-	VMOVUPS Y12, 352(R10)
-	MOVQ    groups+136(FP), R11
+	VXORPS  Y0, Y0, Y0
+	VMOVUPS Y0, (R10)
+	VMOVUPS Y0, 32(R10)
+	VMOVUPS Y0, 64(R10)
+	VMOVUPS Y0, 96(R10)
+	VMOVUPS Y0, 128(R10)
+	VMOVUPS Y0, 160(R10)
+	VMOVUPS Y0, 192(R10)
+	VMOVUPS Y0, 224(R10)
+	VMOVUPS Y0, 256(R10)
+	VMOVUPS Y0, 288(R10)
+	VMOVUPS Y0, 320(R10)
+	VMOVUPS Y0, 352(R10)
+	MOVQ    groups+128(FP), R11
 	JMP     groups5Test
 
 groups5:
@@ -423,68 +423,255 @@ groups5:
 	VMOVUPS      Y11, 352(R10)
 
 groups5Test:
-	SUBQ      $0x01, R11
-	JGE       groups5
-	MOVQ      scale_base+88(FP), DI
-	MOVQ      bias_base+112(FP), R8
-	MOVQ      c_base+0(FP), R9
-	MOVQ      cStride+24(FP), R10
-	SHLQ      $0x02, R10
-	VCVTDQ2PS Y0, Y0
-	VMULPS    (DI)(BX*1), Y0, Y0
-	VADDPS    (R8)(BX*1), Y0, Y0
-	VMOVUPS   Y0, (R9)(BX*1)
-	VCVTDQ2PS Y1, Y1
-	VMULPS    32(DI)(BX*1), Y1, Y1
-	VADDPS    32(R8)(BX*1), Y1, Y1
-	VMOVUPS   Y1, 32(R9)(BX*1)
-	ADDQ      R10, R9
-	VCVTDQ2PS Y2, Y2
-	VMULPS    (DI)(BX*1), Y2, Y2
-	VADDPS    (R8)(BX*1), Y2, Y2
-	VMOVUPS   Y2, (R9)(BX*1)
-	VCVTDQ2PS Y3, Y3
-	VMULPS    32(DI)(BX*1), Y3, Y3
-	VADDPS    32(R8)(BX*1), Y3, Y3
-	VMOVUPS   Y3, 32(R9)(BX*1)
-	ADDQ      R10, R9
-	VCVTDQ2PS Y4, Y4
-	VMULPS    (DI)(BX*1), Y4, Y4
-	VADDPS    (R8)(BX*1), Y4, Y4
-	VMOVUPS   Y4, (R9)(BX*1)
-	VCVTDQ2PS Y5, Y5
-	VMULPS    32(DI)(BX*1), Y5, Y5
-	VADDPS    32(R8)(BX*1), Y5, Y5
-	VMOVUPS   Y5, 32(R9)(BX*1)
-	ADDQ      R10, R9
-	VCVTDQ2PS Y6, Y6
-	VMULPS    (DI)(BX*1), Y6, Y6
-	VADDPS    (R8)(BX*1), Y6, Y6
-	VMOVUPS   Y6, (R9)(BX*1)
-	VCVTDQ2PS Y7, Y7
-	VMULPS    32(DI)(BX*1), Y7, Y7
-	VADDPS    32(R8)(BX*1), Y7, Y7
-	VMOVUPS   Y7, 32(R9)(BX*1)
-	ADDQ      R10, R9
-	VCVTDQ2PS Y8, Y8
-	VMULPS    (DI)(BX*1), Y8, Y8
-	VADDPS    (R8)(BX*1), Y8, Y8
-	VMOVUPS   Y8, (R9)(BX*1)
-	VCVTDQ2PS Y9, Y9
-	VMULPS    32(DI)(BX*1), Y9, Y9
-	VADDPS    32(R8)(BX*1), Y9, Y9
-	VMOVUPS   Y9, 32(R9)(BX*1)
-	ADDQ      R10, R9
-	VCVTDQ2PS Y10, Y10
-	VMULPS    (DI)(BX*1), Y10, Y10
-	VADDPS    (R8)(BX*1), Y10, Y10
-	VMOVUPS   Y10, (R9)(BX*1)
-	VCVTDQ2PS Y11, Y11
-	VMULPS    32(DI)(BX*1), Y11, Y11
-	VADDPS    32(R8)(BX*1), Y11, Y11
-	VMOVUPS   Y11, 32(R9)(BX*1)
-	LEAQ      (DX)(CX*1), DX
-	ADDQ      $0x00000040, BX
+	SUBQ         $0x01, R11
+	JGE          groups5
+	MOVQ         scale_base+80(FP), DI
+	MOVQ         bias_base+104(FP), R8
+	MOVQ         sums_base+0(FP), R9
+	VCVTDQ2PS    (R10), Y0
+	VMOVUPS      (DI)(BX*1), Y1
+	VFMADD213PS  (R8)(BX*1), Y1, Y0
+	VCVTDQ2PS    32(R10), Y1
+	VMOVUPS      32(DI)(BX*1), Y2
+	VFMADD213PS  32(R8)(BX*1), Y2, Y1
+	VCVTDQ2PS    64(R10), Y2
+	VMOVUPS      (DI)(BX*1), Y3
+	VFMADD213PS  (R8)(BX*1), Y3, Y2
+	VBROADCASTSS floatc2700000<>+0(SB), Y3
+	VMAXPS       Y0, Y3, Y0
+	VMAXPS       Y1, Y3, Y1
+	VMAXPS       Y2, Y3, Y2
+	VBROADCASTSS float42f00000<>+0(SB), Y3
+	VMINPS       Y0, Y3, Y0
+	VMINPS       Y1, Y3, Y1
+	VMINPS       Y2, Y3, Y2
+	VBROADCASTSS float4b40007f<>+0(SB), Y3
+	VADDPS       Y3, Y0, Y4
+	VSUBPS       Y3, Y4, Y5
+	VSUBPS       Y5, Y0, Y0
+	VPSLLD       $0x17, Y4, Y4
+	VADDPS       Y3, Y1, Y5
+	VSUBPS       Y3, Y5, Y6
+	VSUBPS       Y6, Y1, Y1
+	VPSLLD       $0x17, Y5, Y5
+	VADDPS       Y3, Y2, Y6
+	VSUBPS       Y3, Y6, Y3
+	VSUBPS       Y3, Y2, Y2
+	VPSLLD       $0x17, Y6, Y6
+	VBROADCASTSS float3aaf6434<>+0(SB), Y3
+	VBROADCASTSS float3aaf6434<>+0(SB), Y7
+	VBROADCASTSS float3aaf6434<>+0(SB), Y8
+	VBROADCASTSS float3c1e5fb0<>+0(SB), Y9
+	VFMADD213PS  Y9, Y0, Y3
+	VFMADD213PS  Y9, Y1, Y7
+	VFMADD213PS  Y9, Y2, Y8
+	VBROADCASTSS float3d6357f7<>+0(SB), Y9
+	VFMADD213PS  Y9, Y0, Y3
+	VFMADD213PS  Y9, Y1, Y7
+	VFMADD213PS  Y9, Y2, Y8
+	VBROADCASTSS float3e75fd26<>+0(SB), Y9
+	VFMADD213PS  Y9, Y0, Y3
+	VFMADD213PS  Y9, Y1, Y7
+	VFMADD213PS  Y9, Y2, Y8
+	VBROADCASTSS float3f317218<>+0(SB), Y9
+	VFMADD213PS  Y9, Y0, Y3
+	VFMADD213PS  Y9, Y1, Y7
+	VFMADD213PS  Y9, Y2, Y8
+	VBROADCASTSS float3f800000<>+0(SB), Y9
+	VFMADD213PS  Y9, Y0, Y3
+	VFMADD213PS  Y9, Y1, Y7
+	VFMADD213PS  Y9, Y2, Y8
+	VMULPS       Y4, Y3, Y0
+	VMULPS       Y5, Y7, Y1
+	VMULPS       Y6, Y8, Y2
+	VADDPS       (R9), Y0, Y0
+	VADDPS       Y0, Y1, Y1
+	VMOVUPS      Y1, (R9)
+	VADDPS       64(R9), Y2, Y2
+	VCVTDQ2PS    96(R10), Y3
+	VMOVUPS      32(DI)(BX*1), Y0
+	VFMADD213PS  32(R8)(BX*1), Y0, Y3
+	VCVTDQ2PS    128(R10), Y4
+	VMOVUPS      (DI)(BX*1), Y0
+	VFMADD213PS  (R8)(BX*1), Y0, Y4
+	VCVTDQ2PS    160(R10), Y5
+	VMOVUPS      32(DI)(BX*1), Y0
+	VFMADD213PS  32(R8)(BX*1), Y0, Y5
+	VBROADCASTSS floatc2700000<>+0(SB), Y0
+	VMAXPS       Y3, Y0, Y3
+	VMAXPS       Y4, Y0, Y4
+	VMAXPS       Y5, Y0, Y5
+	VBROADCASTSS float42f00000<>+0(SB), Y0
+	VMINPS       Y3, Y0, Y3
+	VMINPS       Y4, Y0, Y4
+	VMINPS       Y5, Y0, Y5
+	VBROADCASTSS float4b40007f<>+0(SB), Y0
+	VADDPS       Y0, Y3, Y1
+	VSUBPS       Y0, Y1, Y6
+	VSUBPS       Y6, Y3, Y3
+	VPSLLD       $0x17, Y1, Y1
+	VADDPS       Y0, Y4, Y6
+	VSUBPS       Y0, Y6, Y7
+	VSUBPS       Y7, Y4, Y4
+	VPSLLD       $0x17, Y6, Y6
+	VADDPS       Y0, Y5, Y7
+	VSUBPS       Y0, Y7, Y0
+	VSUBPS       Y0, Y5, Y5
+	VPSLLD       $0x17, Y7, Y7
+	VBROADCASTSS float3aaf6434<>+0(SB), Y0
+	VBROADCASTSS float3aaf6434<>+0(SB), Y8
+	VBROADCASTSS float3aaf6434<>+0(SB), Y9
+	VBROADCASTSS float3c1e5fb0<>+0(SB), Y10
+	VFMADD213PS  Y10, Y3, Y0
+	VFMADD213PS  Y10, Y4, Y8
+	VFMADD213PS  Y10, Y5, Y9
+	VBROADCASTSS float3d6357f7<>+0(SB), Y10
+	VFMADD213PS  Y10, Y3, Y0
+	VFMADD213PS  Y10, Y4, Y8
+	VFMADD213PS  Y10, Y5, Y9
+	VBROADCASTSS float3e75fd26<>+0(SB), Y10
+	VFMADD213PS  Y10, Y3, Y0
+	VFMADD213PS  Y10, Y4, Y8
+	VFMADD213PS  Y10, Y5, Y9
+	VBROADCASTSS float3f317218<>+0(SB), Y10
+	VFMADD213PS  Y10, Y3, Y0
+	VFMADD213PS  Y10, Y4, Y8
+	VFMADD213PS  Y10, Y5, Y9
+	VBROADCASTSS float3f800000<>+0(SB), Y10
+	VFMADD213PS  Y10, Y3, Y0
+	VFMADD213PS  Y10, Y4, Y8
+	VFMADD213PS  Y10, Y5, Y9
+	VMULPS       Y1, Y0, Y3
+	VMULPS       Y6, Y8, Y4
+	VMULPS       Y7, Y9, Y5
+	VADDPS       Y2, Y3, Y3
+	VMOVUPS      Y3, 64(R9)
+	VADDPS       128(R9), Y4, Y4
+	VADDPS       Y4, Y5, Y5
+	VMOVUPS      Y5, 128(R9)
+	VCVTDQ2PS    192(R10), Y6
+	VMOVUPS      (DI)(BX*1), Y0
+	VFMADD213PS  (R8)(BX*1), Y0, Y6
+	VCVTDQ2PS    224(R10), Y7
+	VMOVUPS      32(DI)(BX*1), Y0
+	VFMADD213PS  32(R8)(BX*1), Y0, Y7
+	VCVTDQ2PS    256(R10), Y8
+	VMOVUPS      (DI)(BX*1), Y0
+	VFMADD213PS  (R8)(BX*1), Y0, Y8
+	VBROADCASTSS floatc2700000<>+0(SB), Y0
+	VMAXPS       Y6, Y0, Y6
+	VMAXPS       Y7, Y0, Y7
+	VMAXPS       Y8, Y0, Y8
+	VBROADCASTSS float42f00000<>+0(SB), Y0
+	VMINPS       Y6, Y0, Y6
+	VMINPS       Y7, Y0, Y7
+	VMINPS       Y8, Y0, Y8
+	VBROADCASTSS float4b40007f<>+0(SB), Y0
+	VADDPS       Y0, Y6, Y1
+	VSUBPS       Y0, Y1, Y2
+	VSUBPS       Y2, Y6, Y6
+	VPSLLD       $0x17, Y1, Y1
+	VADDPS       Y0, Y7, Y2
+	VSUBPS       Y0, Y2, Y3
+	VSUBPS       Y3, Y7, Y7
+	VPSLLD       $0x17, Y2, Y2
+	VADDPS       Y0, Y8, Y3
+	VSUBPS       Y0, Y3, Y0
+	VSUBPS       Y0, Y8, Y8
+	VPSLLD       $0x17, Y3, Y3
+	VBROADCASTSS float3aaf6434<>+0(SB), Y0
+	VBROADCASTSS float3aaf6434<>+0(SB), Y4
+	VBROADCASTSS float3aaf6434<>+0(SB), Y5
+	VBROADCASTSS float3c1e5fb0<>+0(SB), Y9
+	VFMADD213PS  Y9, Y6, Y0
+	VFMADD213PS  Y9, Y7, Y4
+	VFMADD213PS  Y9, Y8, Y5
+	VBROADCASTSS float3d6357f7<>+0(SB), Y9
+	VFMADD213PS  Y9, Y6, Y0
+	VFMADD213PS  Y9, Y7, Y4
+	VFMADD213PS  Y9, Y8, Y5
+	VBROADCASTSS float3e75fd26<>+0(SB), Y9
+	VFMADD213PS  Y9, Y6, Y0
+	VFMADD213PS  Y9, Y7, Y4
+	VFMADD213PS  Y9, Y8, Y5
+	VBROADCASTSS float3f317218<>+0(SB), Y9
+	VFMADD213PS  Y9, Y6, Y0
+	VFMADD213PS  Y9, Y7, Y4
+	VFMADD213PS  Y9, Y8, Y5
+	VBROADCASTSS float3f800000<>+0(SB), Y9
+	VFMADD213PS  Y9, Y6, Y0
+	VFMADD213PS  Y9, Y7, Y4
+	VFMADD213PS  Y9, Y8, Y5
+	VMULPS       Y1, Y0, Y6
+	VMULPS       Y2, Y4, Y7
+	VMULPS       Y3, Y5, Y8
+	VADDPS       192(R9), Y6, Y6
+	VADDPS       Y6, Y7, Y7
+	VMOVUPS      Y7, 192(R9)
+	VADDPS       256(R9), Y8, Y8
+	VCVTDQ2PS    288(R10), Y9
+	VMOVUPS      32(DI)(BX*1), Y0
+	VFMADD213PS  32(R8)(BX*1), Y0, Y9
+	VCVTDQ2PS    320(R10), Y10
+	VMOVUPS      (DI)(BX*1), Y0
+	VFMADD213PS  (R8)(BX*1), Y0, Y10
+	VCVTDQ2PS    352(R10), Y11
+	VMOVUPS      32(DI)(BX*1), Y0
+	VFMADD213PS  32(R8)(BX*1), Y0, Y11
+	VBROADCASTSS floatc2700000<>+0(SB), Y0
+	VMAXPS       Y9, Y0, Y9
+	VMAXPS       Y10, Y0, Y10
+	VMAXPS       Y11, Y0, Y11
+	VBROADCASTSS float42f00000<>+0(SB), Y0
+	VMINPS       Y9, Y0, Y9
+	VMINPS       Y10, Y0, Y10
+	VMINPS       Y11, Y0, Y11
+	VBROADCASTSS float4b40007f<>+0(SB), Y0
+	VADDPS       Y0, Y9, Y1
+	VSUBPS       Y0, Y1, Y2
+	VSUBPS       Y2, Y9, Y9
+	VPSLLD       $0x17, Y1, Y1
+	VADDPS       Y0, Y10, Y2
+	VSUBPS       Y0, Y2, Y3
+	VSUBPS       Y3, Y10, Y10
+	VPSLLD       $0x17, Y2, Y2
+	VADDPS       Y0, Y11, Y3
+	VSUBPS       Y0, Y3, Y0
+	VSUBPS       Y0, Y11, Y11
+	VPSLLD       $0x17, Y3, Y3
+	VBROADCASTSS float3aaf6434<>+0(SB), Y0
+	VBROADCASTSS float3aaf6434<>+0(SB), Y4
+	VBROADCASTSS float3aaf6434<>+0(SB), Y5
+	VBROADCASTSS float3c1e5fb0<>+0(SB), Y6
+	VFMADD213PS  Y6, Y9, Y0
+	VFMADD213PS  Y6, Y10, Y4
+	VFMADD213PS  Y6, Y11, Y5
+	VBROADCASTSS float3d6357f7<>+0(SB), Y6
+	VFMADD213PS  Y6, Y9, Y0
+	VFMADD213PS  Y6, Y10, Y4
+	VFMADD213PS  Y6, Y11, Y5
+	VBROADCASTSS float3e75fd26<>+0(SB), Y6
+	VFMADD213PS  Y6, Y9, Y0
+	VFMADD213PS  Y6, Y10, Y4
+	VFMADD213PS  Y6, Y11, Y5
+	VBROADCASTSS float3f317218<>+0(SB), Y6
+	VFMADD213PS  Y6, Y9, Y0
+	VFMADD213PS  Y6, Y10, Y4
+	VFMADD213PS  Y6, Y11, Y5
+	VBROADCASTSS float3f800000<>+0(SB), Y6
+	VFMADD213PS  Y6, Y9, Y0
+	VFMADD213PS  Y6, Y10, Y4
+	VFMADD213PS  Y6, Y11, Y5
+	VMULPS       Y1, Y0, Y9
+	VMULPS       Y2, Y4, Y10
+	VMULPS       Y3, Y5, Y11
+	VADDPS       Y8, Y9, Y9
+	VMOVUPS      Y9, 256(R9)
+	VADDPS       320(R9), Y10, Y10
+	VADDPS       Y10, Y11, Y11
+	VMOVUPS      Y11, 320(R9)
+	LEAQ         (DX)(CX*1), DX
+	ADDQ         $0x00000040, BX
 
 panels4Test:
 	SUBQ $0x01, SI
@@ -494,49 +681,6 @@ panels4Test:
 
 DATA float00010001<>+0(SB)/4, $0x00010001
 GLOBL float00010001<>(SB), RODATA|NOPTR, $4
-
-// func tanhAVX2(x []float32)
-// Requires: AVX, AVX2, FMA3
-TEXT ·tanhAVX2(SB), NOSPLIT, $0-24
-	VBROADCASTSS floatc2700000<>+0(SB), Y0
-	VBROADCASTSS float42f00000<>+0(SB), Y1
-	VBROADCASTSS float4b40007f<>+0(SB), Y2
-	VBROADCASTSS float3aaf6434<>+0(SB), Y3
-	VBROADCASTSS float3c1e5fb0<>+0(SB), Y4
-	VBROADCASTSS float3d6357f7<>+0(SB), Y5
-	VBROADCASTSS float3e75fd26<>+0(SB), Y6
-	VBROADCASTSS float3f317218<>+0(SB), Y7
-	VBROADCASTSS float3f800000<>+0(SB), Y8
-	VBROADCASTSS float4038aa3b<>+0(SB), Y9
-	VBROADCASTSS float3f800000<>+0(SB), Y10
-	MOVQ         x_len+8(FP), CX
-	MOVQ         x_base+0(FP), DX
-	XORQ         AX, AX
-
-loop:
-	VMULPS      (DX)(AX*4), Y9, Y11
-	VMAXPS      Y11, Y0, Y11
-	VMINPS      Y11, Y1, Y11
-	VADDPS      Y2, Y11, Y12
-	VSUBPS      Y2, Y12, Y13
-	VSUBPS      Y13, Y11, Y11
-	VMOVAPS     Y3, Y13
-	VFMADD213PS Y4, Y11, Y13
-	VFMADD213PS Y5, Y11, Y13
-	VFMADD213PS Y6, Y11, Y13
-	VFMADD213PS Y7, Y11, Y13
-	VFMADD213PS Y8, Y11, Y13
-	VPSLLD      $0x17, Y12, Y12
-	VMULPS      Y12, Y13, Y13
-	VADDPS      Y10, Y13, Y11
-	VSUBPS      Y10, Y13, Y13
-	VDIVPS      Y11, Y13, Y13
-	VMOVUPS     Y13, (DX)(AX*4)
-	ADDQ        $0x08, AX
-	CMPQ        AX, CX
-	JLT         loop
-	VZEROUPPER
-	RET
 
 DATA floatc2700000<>+0(SB)/4, $0xc2700000
 GLOBL floatc2700000<>(SB), RODATA|NOPTR, $4
@@ -565,57 +709,292 @@ GLOBL float3f317218<>(SB), RODATA|NOPTR, $4
 DATA float3f800000<>+0(SB)/4, $0x3f800000
 GLOBL float3f800000<>(SB), RODATA|NOPTR, $4
 
+// func tanhAVX2(x []float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·tanhAVX2(SB), NOSPLIT, $0-24
+	MOVQ x_base+0(FP), CX
+	XORQ AX, AX
+	MOVQ x_len+8(FP), DX
+	SHRQ $0x03, DX
+	JMP  vectors6Test
+
+vectors6:
+	VMOVUPS      (CX)(AX*4), Y0
+	VMOVUPS      32(CX)(AX*4), Y1
+	VMOVUPS      64(CX)(AX*4), Y2
+	VMOVUPS      96(CX)(AX*4), Y3
+	VBROADCASTSS float4038aa3b<>+0(SB), Y4
+	VMULPS       Y0, Y4, Y0
+	VMULPS       Y1, Y4, Y1
+	VMULPS       Y2, Y4, Y2
+	VMULPS       Y3, Y4, Y3
+	VBROADCASTSS floatc2700000<>+0(SB), Y4
+	VMAXPS       Y0, Y4, Y0
+	VMAXPS       Y1, Y4, Y1
+	VMAXPS       Y2, Y4, Y2
+	VMAXPS       Y3, Y4, Y3
+	VBROADCASTSS float42f00000<>+0(SB), Y4
+	VMINPS       Y0, Y4, Y0
+	VMINPS       Y1, Y4, Y1
+	VMINPS       Y2, Y4, Y2
+	VMINPS       Y3, Y4, Y3
+	VBROADCASTSS float4b40007f<>+0(SB), Y4
+	VADDPS       Y4, Y0, Y5
+	VSUBPS       Y4, Y5, Y6
+	VSUBPS       Y6, Y0, Y0
+	VPSLLD       $0x17, Y5, Y5
+	VADDPS       Y4, Y1, Y6
+	VSUBPS       Y4, Y6, Y7
+	VSUBPS       Y7, Y1, Y1
+	VPSLLD       $0x17, Y6, Y6
+	VADDPS       Y4, Y2, Y7
+	VSUBPS       Y4, Y7, Y8
+	VSUBPS       Y8, Y2, Y2
+	VPSLLD       $0x17, Y7, Y7
+	VADDPS       Y4, Y3, Y8
+	VSUBPS       Y4, Y8, Y4
+	VSUBPS       Y4, Y3, Y3
+	VPSLLD       $0x17, Y8, Y8
+	VBROADCASTSS float3aaf6434<>+0(SB), Y4
+	VBROADCASTSS float3aaf6434<>+0(SB), Y9
+	VBROADCASTSS float3aaf6434<>+0(SB), Y10
+	VBROADCASTSS float3aaf6434<>+0(SB), Y11
+	VBROADCASTSS float3c1e5fb0<>+0(SB), Y12
+	VFMADD213PS  Y12, Y0, Y4
+	VFMADD213PS  Y12, Y1, Y9
+	VFMADD213PS  Y12, Y2, Y10
+	VFMADD213PS  Y12, Y3, Y11
+	VBROADCASTSS float3d6357f7<>+0(SB), Y12
+	VFMADD213PS  Y12, Y0, Y4
+	VFMADD213PS  Y12, Y1, Y9
+	VFMADD213PS  Y12, Y2, Y10
+	VFMADD213PS  Y12, Y3, Y11
+	VBROADCASTSS float3e75fd26<>+0(SB), Y12
+	VFMADD213PS  Y12, Y0, Y4
+	VFMADD213PS  Y12, Y1, Y9
+	VFMADD213PS  Y12, Y2, Y10
+	VFMADD213PS  Y12, Y3, Y11
+	VBROADCASTSS float3f317218<>+0(SB), Y12
+	VFMADD213PS  Y12, Y0, Y4
+	VFMADD213PS  Y12, Y1, Y9
+	VFMADD213PS  Y12, Y2, Y10
+	VFMADD213PS  Y12, Y3, Y11
+	VBROADCASTSS float3f800000<>+0(SB), Y12
+	VFMADD213PS  Y12, Y0, Y4
+	VFMADD213PS  Y12, Y1, Y9
+	VFMADD213PS  Y12, Y2, Y10
+	VFMADD213PS  Y12, Y3, Y11
+	VMULPS       Y5, Y4, Y0
+	VMULPS       Y6, Y9, Y1
+	VMULPS       Y7, Y10, Y2
+	VMULPS       Y8, Y11, Y3
+	VBROADCASTSS float3f800000<>+0(SB), Y4
+	VADDPS       Y4, Y0, Y5
+	VSUBPS       Y4, Y0, Y0
+	VDIVPS       Y5, Y0, Y0
+	VMOVUPS      Y0, (CX)(AX*4)
+	VADDPS       Y4, Y1, Y0
+	VSUBPS       Y4, Y1, Y1
+	VDIVPS       Y0, Y1, Y1
+	VMOVUPS      Y1, 32(CX)(AX*4)
+	VADDPS       Y4, Y2, Y0
+	VSUBPS       Y4, Y2, Y2
+	VDIVPS       Y0, Y2, Y2
+	VMOVUPS      Y2, 64(CX)(AX*4)
+	VADDPS       Y4, Y3, Y0
+	VSUBPS       Y4, Y3, Y3
+	VDIVPS       Y0, Y3, Y3
+	VMOVUPS      Y3, 96(CX)(AX*4)
+	ADDQ         $0x20, AX
+
+vectors6Test:
+	SUBQ $0x04, DX
+	JGE  vectors6
+	ADDQ $0x04, DX
+	JMP  vectors7Test
+
+vectors7:
+	VMOVUPS      (CX)(AX*4), Y0
+	VBROADCASTSS float4038aa3b<>+0(SB), Y1
+	VMULPS       Y0, Y1, Y0
+	VBROADCASTSS floatc2700000<>+0(SB), Y1
+	VMAXPS       Y0, Y1, Y0
+	VBROADCASTSS float42f00000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS float4b40007f<>+0(SB), Y1
+	VADDPS       Y1, Y0, Y2
+	VSUBPS       Y1, Y2, Y1
+	VSUBPS       Y1, Y0, Y0
+	VPSLLD       $0x17, Y2, Y2
+	VBROADCASTSS float3aaf6434<>+0(SB), Y1
+	VBROADCASTSS float3c1e5fb0<>+0(SB), Y3
+	VFMADD213PS  Y3, Y0, Y1
+	VBROADCASTSS float3d6357f7<>+0(SB), Y3
+	VFMADD213PS  Y3, Y0, Y1
+	VBROADCASTSS float3e75fd26<>+0(SB), Y3
+	VFMADD213PS  Y3, Y0, Y1
+	VBROADCASTSS float3f317218<>+0(SB), Y3
+	VFMADD213PS  Y3, Y0, Y1
+	VBROADCASTSS float3f800000<>+0(SB), Y3
+	VFMADD213PS  Y3, Y0, Y1
+	VMULPS       Y2, Y1, Y0
+	VBROADCASTSS float3f800000<>+0(SB), Y1
+	VADDPS       Y1, Y0, Y2
+	VSUBPS       Y1, Y0, Y0
+	VDIVPS       Y2, Y0, Y0
+	VMOVUPS      Y0, (CX)(AX*4)
+	ADDQ         $0x08, AX
+
+vectors7Test:
+	SUBQ $0x01, DX
+	JGE  vectors7
+	VZEROUPPER
+	RET
+
 DATA float4038aa3b<>+0(SB)/4, $0x4038aa3b
 GLOBL float4038aa3b<>(SB), RODATA|NOPTR, $4
 
 // func expSumAVX2(y []float32, x []float32, shift float32) float32
 // Requires: AVX, AVX2, FMA3, SSE
 TEXT ·expSumAVX2(SB), NOSPLIT, $0-60
-	VBROADCASTSS floatc2700000<>+0(SB), Y0
-	VBROADCASTSS float42f00000<>+0(SB), Y1
-	VBROADCASTSS float4b40007f<>+0(SB), Y2
-	VBROADCASTSS float3aaf6434<>+0(SB), Y3
-	VBROADCASTSS float3c1e5fb0<>+0(SB), Y4
-	VBROADCASTSS float3d6357f7<>+0(SB), Y5
-	VBROADCASTSS float3e75fd26<>+0(SB), Y6
-	VBROADCASTSS float3f317218<>+0(SB), Y7
-	VBROADCASTSS float3f800000<>+0(SB), Y8
-	VBROADCASTSS float3fb8aa3b<>+0(SB), Y9
-	VBROADCASTSS shift+48(FP), Y10
-	VXORPS       Y11, Y11, Y11
-	MOVQ         x_len+32(FP), CX
-	MOVQ         y_base+0(FP), DX
-	MOVQ         x_base+24(FP), BX
+	VBROADCASTSS shift+48(FP), Y0
+	VXORPS       Y1, Y1, Y1
+	MOVQ         y_base+0(FP), CX
+	MOVQ         x_base+24(FP), DX
 	XORQ         AX, AX
+	MOVQ         x_len+32(FP), BX
+	SHRQ         $0x03, BX
+	JMP          vectors8Test
 
-loop:
-	VMOVUPS      (BX)(AX*4), Y12
-	VSUBPS       Y10, Y12, Y12
-	VMULPS       Y9, Y12, Y12
-	VMAXPS       Y12, Y0, Y12
-	VMINPS       Y12, Y1, Y12
-	VADDPS       Y2, Y12, Y13
-	VSUBPS       Y2, Y13, Y14
-	VSUBPS       Y14, Y12, Y12
-	VMOVAPS      Y3, Y14
-	VFMADD213PS  Y4, Y12, Y14
-	VFMADD213PS  Y5, Y12, Y14
-	VFMADD213PS  Y6, Y12, Y14
-	VFMADD213PS  Y7, Y12, Y14
-	VFMADD213PS  Y8, Y12, Y14
-	VPSLLD       $0x17, Y13, Y13
-	VMULPS       Y13, Y14, Y14
-	VMOVUPS      Y14, (DX)(AX*4)
-	VADDPS       Y14, Y11, Y11
+vectors8:
+	VMOVUPS      (DX)(AX*4), Y2
+	VMOVUPS      32(DX)(AX*4), Y3
+	VMOVUPS      64(DX)(AX*4), Y4
+	VMOVUPS      96(DX)(AX*4), Y5
+	VSUBPS       Y0, Y2, Y2
+	VSUBPS       Y0, Y3, Y3
+	VSUBPS       Y0, Y4, Y4
+	VSUBPS       Y0, Y5, Y5
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Y6
+	VMULPS       Y2, Y6, Y2
+	VMULPS       Y3, Y6, Y3
+	VMULPS       Y4, Y6, Y4
+	VMULPS       Y5, Y6, Y5
+	VBROADCASTSS floatc2700000<>+0(SB), Y6
+	VMAXPS       Y2, Y6, Y2
+	VMAXPS       Y3, Y6, Y3
+	VMAXPS       Y4, Y6, Y4
+	VMAXPS       Y5, Y6, Y5
+	VBROADCASTSS float42f00000<>+0(SB), Y6
+	VMINPS       Y2, Y6, Y2
+	VMINPS       Y3, Y6, Y3
+	VMINPS       Y4, Y6, Y4
+	VMINPS       Y5, Y6, Y5
+	VBROADCASTSS float4b40007f<>+0(SB), Y6
+	VADDPS       Y6, Y2, Y7
+	VSUBPS       Y6, Y7, Y8
+	VSUBPS       Y8, Y2, Y2
+	VPSLLD       $0x17, Y7, Y7
+	VADDPS       Y6, Y3, Y8
+	VSUBPS       Y6, Y8, Y9
+	VSUBPS       Y9, Y3, Y3
+	VPSLLD       $0x17, Y8, Y8
+	VADDPS       Y6, Y4, Y9
+	VSUBPS       Y6, Y9, Y10
+	VSUBPS       Y10, Y4, Y4
+	VPSLLD       $0x17, Y9, Y9
+	VADDPS       Y6, Y5, Y10
+	VSUBPS       Y6, Y10, Y6
+	VSUBPS       Y6, Y5, Y5
+	VPSLLD       $0x17, Y10, Y10
+	VBROADCASTSS float3aaf6434<>+0(SB), Y6
+	VBROADCASTSS float3aaf6434<>+0(SB), Y11
+	VBROADCASTSS float3aaf6434<>+0(SB), Y12
+	VBROADCASTSS float3aaf6434<>+0(SB), Y13
+	VBROADCASTSS float3c1e5fb0<>+0(SB), Y14
+	VFMADD213PS  Y14, Y2, Y6
+	VFMADD213PS  Y14, Y3, Y11
+	VFMADD213PS  Y14, Y4, Y12
+	VFMADD213PS  Y14, Y5, Y13
+	VBROADCASTSS float3d6357f7<>+0(SB), Y14
+	VFMADD213PS  Y14, Y2, Y6
+	VFMADD213PS  Y14, Y3, Y11
+	VFMADD213PS  Y14, Y4, Y12
+	VFMADD213PS  Y14, Y5, Y13
+	VBROADCASTSS float3e75fd26<>+0(SB), Y14
+	VFMADD213PS  Y14, Y2, Y6
+	VFMADD213PS  Y14, Y3, Y11
+	VFMADD213PS  Y14, Y4, Y12
+	VFMADD213PS  Y14, Y5, Y13
+	VBROADCASTSS float3f317218<>+0(SB), Y14
+	VFMADD213PS  Y14, Y2, Y6
+	VFMADD213PS  Y14, Y3, Y11
+	VFMADD213PS  Y14, Y4, Y12
+	VFMADD213PS  Y14, Y5, Y13
+	VBROADCASTSS float3f800000<>+0(SB), Y14
+	VFMADD213PS  Y14, Y2, Y6
+	VFMADD213PS  Y14, Y3, Y11
+	VFMADD213PS  Y14, Y4, Y12
+	VFMADD213PS  Y14, Y5, Y13
+	VMULPS       Y7, Y6, Y2
+	VMULPS       Y8, Y11, Y3
+	VMULPS       Y9, Y12, Y4
+	VMULPS       Y10, Y13, Y5
+	VMOVUPS      Y2, (CX)(AX*4)
+	VADDPS       Y2, Y1, Y1
+	VMOVUPS      Y3, 32(CX)(AX*4)
+	VADDPS       Y3, Y1, Y1
+	VMOVUPS      Y4, 64(CX)(AX*4)
+	VADDPS       Y4, Y1, Y1
+	VMOVUPS      Y5, 96(CX)(AX*4)
+	VADDPS       Y5, Y1, Y1
+	ADDQ         $0x20, AX
+
+vectors8Test:
+	SUBQ $0x04, BX
+	JGE  vectors8
+	ADDQ $0x04, BX
+	JMP  vectors9Test
+
+vectors9:
+	VMOVUPS      (DX)(AX*4), Y2
+	VSUBPS       Y0, Y2, Y2
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Y3
+	VMULPS       Y2, Y3, Y2
+	VBROADCASTSS floatc2700000<>+0(SB), Y3
+	VMAXPS       Y2, Y3, Y2
+	VBROADCASTSS float42f00000<>+0(SB), Y3
+	VMINPS       Y2, Y3, Y2
+	VBROADCASTSS float4b40007f<>+0(SB), Y3
+	VADDPS       Y3, Y2, Y4
+	VSUBPS       Y3, Y4, Y3
+	VSUBPS       Y3, Y2, Y2
+	VPSLLD       $0x17, Y4, Y4
+	VBROADCASTSS float3aaf6434<>+0(SB), Y3
+	VBROADCASTSS float3c1e5fb0<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y3
+	VBROADCASTSS float3d6357f7<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y3
+	VBROADCASTSS float3e75fd26<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y3
+	VBROADCASTSS float3f317218<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y3
+	VBROADCASTSS float3f800000<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y3
+	VMULPS       Y4, Y3, Y2
+	VMOVUPS      Y2, (CX)(AX*4)
+	VADDPS       Y2, Y1, Y1
 	ADDQ         $0x08, AX
-	CMPQ         AX, CX
-	JLT          loop
-	VEXTRACTF128 $0x01, Y11, X0
-	VADDPS       X0, X11, X11
-	VHADDPS      X11, X11, X11
-	VHADDPS      X11, X11, X11
+
+vectors9Test:
+	SUBQ         $0x01, BX
+	JGE          vectors9
+	VEXTRACTF128 $0x01, Y1, X0
+	VADDPS       X0, X1, X1
+	VHADDPS      X1, X1, X1
+	VHADDPS      X1, X1, X1
 	VZEROUPPER
-	MOVSS        X11, ret+56(FP)
+	MOVSS        X1, ret+56(FP)
 	RET
 
 DATA float3fb8aa3b<>+0(SB)/4, $0x3fb8aa3b
@@ -625,17 +1004,21 @@ GLOBL float3fb8aa3b<>(SB), RODATA|NOPTR, $4
 // Requires: AVX, FMA3, SSE
 TEXT ·dotAVX2(SB), NOSPLIT, $0-52
 	VXORPS Y0, Y0, Y0
-	MOVQ   x_len+8(FP), CX
-	MOVQ   x_base+0(FP), DX
-	MOVQ   y_base+24(FP), BX
+	MOVQ   x_base+0(FP), CX
+	MOVQ   y_base+24(FP), DX
 	XORQ   AX, AX
+	MOVQ   x_len+8(FP), BX
+	SHRQ   $0x03, BX
+	JMP    vectors10Test
 
-loop:
-	VMOVUPS      (BX)(AX*4), Y1
-	VFMADD231PS  (DX)(AX*4), Y1, Y0
-	ADDQ         $0x08, AX
-	CMPQ         AX, CX
-	JLT          loop
+vectors10:
+	VMOVUPS     (DX)(AX*4), Y1
+	VFMADD231PS (CX)(AX*4), Y1, Y0
+	ADDQ        $0x08, AX
+
+vectors10Test:
+	SUBQ         $0x01, BX
+	JGE          vectors10
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X0
 	VHADDPS      X0, X0, X0
@@ -648,17 +1031,21 @@ loop:
 // Requires: AVX
 TEXT ·scaleAVX2(SB), NOSPLIT, $0-52
 	VBROADCASTSS factor+48(FP), Y0
-	MOVQ         x_len+32(FP), CX
-	MOVQ         y_base+0(FP), DX
-	MOVQ         x_base+24(FP), BX
+	MOVQ         y_base+0(FP), CX
+	MOVQ         x_base+24(FP), DX
 	XORQ         AX, AX
+	MOVQ         x_len+32(FP), BX
+	SHRQ         $0x03, BX
+	JMP          vectors11Test
 
-loop:
-	VMULPS  (BX)(AX*4), Y0, Y1
-	VMOVUPS Y1, (DX)(AX*4)
+vectors11:
+	VMULPS  (DX)(AX*4), Y0, Y1
+	VMOVUPS Y1, (CX)(AX*4)
 	ADDQ    $0x08, AX
-	CMPQ    AX, CX
-	JLT     loop
+
+vectors11Test:
+	SUBQ $0x01, BX
+	JGE  vectors11
 	VZEROUPPER
 	RET
 
@@ -667,36 +1054,44 @@ loop:
 TEXT ·scaleAddAVX2(SB), NOSPLIT, $0-60
 	VBROADCASTSS keep+24(FP), Y0
 	VBROADCASTSS add+56(FP), Y1
-	MOVQ         x_len+40(FP), CX
-	MOVQ         y_base+0(FP), DX
-	MOVQ         x_base+32(FP), BX
+	MOVQ         y_base+0(FP), CX
+	MOVQ         x_base+32(FP), DX
 	XORQ         AX, AX
+	MOVQ         x_len+40(FP), BX
+	SHRQ         $0x03, BX
+	JMP          vectors12Test
 
-loop:
-	VMULPS      (DX)(AX*4), Y0, Y2
-	VFMADD231PS (BX)(AX*4), Y1, Y2
-	VMOVUPS     Y2, (DX)(AX*4)
+vectors12:
+	VMULPS      (CX)(AX*4), Y0, Y2
+	VFMADD231PS (DX)(AX*4), Y1, Y2
+	VMOVUPS     Y2, (CX)(AX*4)
 	ADDQ        $0x08, AX
-	CMPQ        AX, CX
-	JLT         loop
+
+vectors12Test:
+	SUBQ $0x01, BX
+	JGE  vectors12
 	VZEROUPPER
 	RET
 
 // func multiplyAVX2(y []float32, x []float32)
 // Requires: AVX
 TEXT ·multiplyAVX2(SB), NOSPLIT, $0-48
-	MOVQ x_len+32(FP), CX
-	MOVQ y_base+0(FP), DX
-	MOVQ x_base+24(FP), BX
+	MOVQ y_base+0(FP), CX
+	MOVQ x_base+24(FP), DX
 	XORQ AX, AX
+	MOVQ x_len+32(FP), BX
+	SHRQ $0x03, BX
+	JMP  vectors13Test
 
-loop:
-	VMOVUPS (DX)(AX*4), Y0
-	VMULPS  (BX)(AX*4), Y0, Y0
-	VMOVUPS Y0, (DX)(AX*4)
+vectors13:
+	VMOVUPS (CX)(AX*4), Y0
+	VMULPS  (DX)(AX*4), Y0, Y0
+	VMOVUPS Y0, (CX)(AX*4)
 	ADDQ    $0x08, AX
-	CMPQ    AX, CX
-	JLT     loop
+
+vectors13Test:
+	SUBQ $0x01, BX
+	JGE  vectors13
 	VZEROUPPER
 	RET
 
@@ -718,9 +1113,9 @@ TEXT ·spinAVX2(SB), NOSPLIT, $0-8
 	VXORPS       Y10, Y10, Y10
 	VXORPS       Y11, Y11, Y11
 	MOVQ         steps+0(FP), AX
-	JMP          steps6Test
+	JMP          steps14Test
 
-steps6:
+steps14:
 	VFMADD231PS Y12, Y13, Y0
 	VFMADD231PS Y12, Y13, Y1
 	VFMADD231PS Y12, Y13, Y2
@@ -734,9 +1129,9 @@ steps6:
 	VFMADD231PS Y12, Y13, Y10
 	VFMADD231PS Y12, Y13, Y11
 
-steps6Test:
+steps14Test:
 	SUBQ $0x01, AX
-	JGE  steps6
+	JGE  steps14
 	VZEROUPPER
 	RET
 
@@ -761,9 +1156,9 @@ vector:
 	MOVQ   weights_base+48(FP), BX
 	MOVQ   CX, SI
 	MOVQ   count+72(FP), DI
-	JMP    count7Test
+	JMP    count15Test
 
-count7:
+count15:
 	VBROADCASTSS (BX), Y4
 	VFMADD231PS  (SI), Y4, Y0
 	VBROADCASTSS 4(BX), Y4
@@ -775,21 +1170,21 @@ count7:
 	ADDQ         $0x10, BX
 	ADDQ         $0x10, SI
 
-count7Test:
+count15Test:
 	SUBQ $0x04, DI
-	JGE  count7
+	JGE  count15
 	ADDQ $0x04, DI
-	JMP  count8Test
+	JMP  count16Test
 
-count8:
+count16:
 	VBROADCASTSS (BX), Y4
 	VFMADD231PS  (SI), Y4, Y0
 	ADDQ         $0x04, BX
 	ADDQ         $0x04, SI
 
-count8Test:
+count16Test:
 	SUBQ    $0x01, DI
-	JGE     count8
+	JGE     count16
 	VADDPS  Y1, Y0, Y0
 	VADDPS  Y3, Y2, Y2
 	VADDPS  Y2, Y0, Y0
@@ -804,50 +1199,155 @@ count8Test:
 // func swishAVX2(x []float32, linear float32, cubic float32)
 // Requires: AVX, AVX2, FMA3
 TEXT ·swishAVX2(SB), NOSPLIT, $0-32
-	VBROADCASTSS floatc2700000<>+0(SB), Y0
-	VBROADCASTSS float42f00000<>+0(SB), Y1
-	VBROADCASTSS float4b40007f<>+0(SB), Y2
-	VBROADCASTSS float3aaf6434<>+0(SB), Y3
-	VBROADCASTSS float3c1e5fb0<>+0(SB), Y4
-	VBROADCASTSS float3d6357f7<>+0(SB), Y5
-	VBROADCASTSS float3e75fd26<>+0(SB), Y6
-	VBROADCASTSS float3f317218<>+0(SB), Y7
-	VBROADCASTSS float3f800000<>+0(SB), Y8
-	VBROADCASTSS linear+24(FP), Y9
-	VBROADCASTSS cubic+28(FP), Y10
-	VBROADCASTSS float3fb8aa3b<>+0(SB), Y11
-	VMULPS       Y11, Y9, Y9
-	VMULPS       Y11, Y10, Y10
-	VBROADCASTSS float3f800000<>+0(SB), Y11
-	MOVQ         x_len+8(FP), CX
-	MOVQ         x_base+0(FP), DX
+	VBROADCASTSS linear+24(FP), Y0
+	VBROADCASTSS cubic+28(FP), Y1
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Y2
+	VMULPS       Y0, Y2, Y0
+	VMULPS       Y1, Y2, Y1
+	MOVQ         x_base+0(FP), CX
 	XORQ         AX, AX
+	MOVQ         x_len+8(FP), DX
+	SHRQ         $0x03, DX
+	JMP          vectors17Test
 
-loop:
-	VMOVUPS     (DX)(AX*4), Y12
-	VMULPS      Y12, Y12, Y12
-	VFMADD213PS Y9, Y10, Y12
-	VMULPS      (DX)(AX*4), Y12, Y12
-	VMAXPS      Y12, Y0, Y12
-	VMINPS      Y12, Y1, Y12
-	VADDPS      Y2, Y12, Y13
-	VSUBPS      Y2, Y13, Y14
-	VSUBPS      Y14, Y12, Y12
-	VMOVAPS     Y3, Y14
-	VFMADD213PS Y4, Y12, Y14
-	VFMADD213PS Y5, Y12, Y14
-	VFMADD213PS Y6, Y12, Y14
-	VFMADD213PS Y7, Y12, Y14
-	VFMADD213PS Y8, Y12, Y14
-	VPSLLD      $0x17, Y13, Y13
-	VMULPS      Y13, Y14, Y14
-	VADDPS      Y11, Y14, Y12
-	VDIVPS      Y12, Y14, Y14
-	VMULPS      (DX)(AX*4), Y14, Y14
-	VMOVUPS     Y14, (DX)(AX*4)
-	ADDQ        $0x08, AX
-	CMPQ        AX, CX
-	JLT         loop
+vectors17:
+	VMOVUPS      (CX)(AX*4), Y2
+	VMOVUPS      32(CX)(AX*4), Y3
+	VMOVUPS      64(CX)(AX*4), Y4
+	VMOVUPS      96(CX)(AX*4), Y5
+	VMULPS       Y2, Y2, Y2
+	VFMADD213PS  Y0, Y1, Y2
+	VMULPS       (CX)(AX*4), Y2, Y2
+	VMULPS       Y3, Y3, Y3
+	VFMADD213PS  Y0, Y1, Y3
+	VMULPS       32(CX)(AX*4), Y3, Y3
+	VMULPS       Y4, Y4, Y4
+	VFMADD213PS  Y0, Y1, Y4
+	VMULPS       64(CX)(AX*4), Y4, Y4
+	VMULPS       Y5, Y5, Y5
+	VFMADD213PS  Y0, Y1, Y5
+	VMULPS       96(CX)(AX*4), Y5, Y5
+	VBROADCASTSS floatc2700000<>+0(SB), Y6
+	VMAXPS       Y2, Y6, Y2
+	VMAXPS       Y3, Y6, Y3
+	VMAXPS       Y4, Y6, Y4
+	VMAXPS       Y5, Y6, Y5
+	VBROADCASTSS float42f00000<>+0(SB), Y6
+	VMINPS       Y2, Y6, Y2
+	VMINPS       Y3, Y6, Y3
+	VMINPS       Y4, Y6, Y4
+	VMINPS       Y5, Y6, Y5
+	VBROADCASTSS float4b40007f<>+0(SB), Y6
+	VADDPS       Y6, Y2, Y7
+	VSUBPS       Y6, Y7, Y8
+	VSUBPS       Y8, Y2, Y2
+	VPSLLD       $0x17, Y7, Y7
+	VADDPS       Y6, Y3, Y8
+	VSUBPS       Y6, Y8, Y9
+	VSUBPS       Y9, Y3, Y3
+	VPSLLD       $0x17, Y8, Y8
+	VADDPS       Y6, Y4, Y9
+	VSUBPS       Y6, Y9, Y10
+	VSUBPS       Y10, Y4, Y4
+	VPSLLD       $0x17, Y9, Y9
+	VADDPS       Y6, Y5, Y10
+	VSUBPS       Y6, Y10, Y6
+	VSUBPS       Y6, Y5, Y5
+	VPSLLD       $0x17, Y10, Y10
+	VBROADCASTSS float3aaf6434<>+0(SB), Y6
+	VBROADCASTSS float3aaf6434<>+0(SB), Y11
+	VBROADCASTSS float3aaf6434<>+0(SB), Y12
+	VBROADCASTSS float3aaf6434<>+0(SB), Y13
+	VBROADCASTSS float3c1e5fb0<>+0(SB), Y14
+	VFMADD213PS  Y14, Y2, Y6
+	VFMADD213PS  Y14, Y3, Y11
+	VFMADD213PS  Y14, Y4, Y12
+	VFMADD213PS  Y14, Y5, Y13
+	VBROADCASTSS float3d6357f7<>+0(SB), Y14
+	VFMADD213PS  Y14, Y2, Y6
+	VFMADD213PS  Y14, Y3, Y11
+	VFMADD213PS  Y14, Y4, Y12
+	VFMADD213PS  Y14, Y5, Y13
+	VBROADCASTSS float3e75fd26<>+0(SB), Y14
+	VFMADD213PS  Y14, Y2, Y6
+	VFMADD213PS  Y14, Y3, Y11
+	VFMADD213PS  Y14, Y4, Y12
+	VFMADD213PS  Y14, Y5, Y13
+	VBROADCASTSS float3f317218<>+0(SB), Y14
+	VFMADD213PS  Y14, Y2, Y6
+	VFMADD213PS  Y14, Y3, Y11
+	VFMADD213PS  Y14, Y4, Y12
+	VFMADD213PS  Y14, Y5, Y13
+	VBROADCASTSS float3f800000<>+0(SB), Y14
+	VFMADD213PS  Y14, Y2, Y6
+	VFMADD213PS  Y14, Y3, Y11
+	VFMADD213PS  Y14, Y4, Y12
+	VFMADD213PS  Y14, Y5, Y13
+	VMULPS       Y7, Y6, Y2
+	VMULPS       Y8, Y11, Y3
+	VMULPS       Y9, Y12, Y4
+	VMULPS       Y10, Y13, Y5
+	VBROADCASTSS float3f800000<>+0(SB), Y6
+	VADDPS       Y6, Y2, Y7
+	VDIVPS       Y7, Y2, Y2
+	VMULPS       (CX)(AX*4), Y2, Y2
+	VMOVUPS      Y2, (CX)(AX*4)
+	VADDPS       Y6, Y3, Y2
+	VDIVPS       Y2, Y3, Y3
+	VMULPS       32(CX)(AX*4), Y3, Y3
+	VMOVUPS      Y3, 32(CX)(AX*4)
+	VADDPS       Y6, Y4, Y2
+	VDIVPS       Y2, Y4, Y4
+	VMULPS       64(CX)(AX*4), Y4, Y4
+	VMOVUPS      Y4, 64(CX)(AX*4)
+	VADDPS       Y6, Y5, Y2
+	VDIVPS       Y2, Y5, Y5
+	VMULPS       96(CX)(AX*4), Y5, Y5
+	VMOVUPS      Y5, 96(CX)(AX*4)
+	ADDQ         $0x20, AX
+
+vectors17Test:
+	SUBQ $0x04, DX
+	JGE  vectors17
+	ADDQ $0x04, DX
+	JMP  vectors18Test
+
+vectors18:
+	VMOVUPS      (CX)(AX*4), Y2
+	VMULPS       Y2, Y2, Y2
+	VFMADD213PS  Y0, Y1, Y2
+	VMULPS       (CX)(AX*4), Y2, Y2
+	VBROADCASTSS floatc2700000<>+0(SB), Y3
+	VMAXPS       Y2, Y3, Y2
+	VBROADCASTSS float42f00000<>+0(SB), Y3
+	VMINPS       Y2, Y3, Y2
+	VBROADCASTSS float4b40007f<>+0(SB), Y3
+	VADDPS       Y3, Y2, Y4
+	VSUBPS       Y3, Y4, Y3
+	VSUBPS       Y3, Y2, Y2
+	VPSLLD       $0x17, Y4, Y4
+	VBROADCASTSS float3aaf6434<>+0(SB), Y3
+	VBROADCASTSS float3c1e5fb0<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y3
+	VBROADCASTSS float3d6357f7<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y3
+	VBROADCASTSS float3e75fd26<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y3
+	VBROADCASTSS float3f317218<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y3
+	VBROADCASTSS float3f800000<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y3
+	VMULPS       Y4, Y3, Y2
+	VBROADCASTSS float3f800000<>+0(SB), Y3
+	VADDPS       Y3, Y2, Y3
+	VDIVPS       Y3, Y2, Y2
+	VMULPS       (CX)(AX*4), Y2, Y2
+	VMOVUPS      Y2, (CX)(AX*4)
+	ADDQ         $0x08, AX
+
+vectors18Test:
+	SUBQ $0x01, DX
+	JGE  vectors18
 	VZEROUPPER
 	RET
 
@@ -864,16 +1364,20 @@ row:
 	MOVQ   (DX)(SI*8), DI
 	LEAQ   (CX)(DI*4), DI
 	VXORPS Y0, Y0, Y0
-	MOVQ   x_len+32(FP), R9
-	MOVQ   x_base+24(FP), R10
+	MOVQ   x_base+24(FP), R9
 	XORQ   R8, R8
+	MOVQ   x_len+32(FP), R10
+	SHRQ   $0x03, R10
+	JMP    vectors19Test
 
-loop:
-	VMOVUPS      (R10)(R8*4), Y1
-	VFMADD231PS  (DI)(R8*4), Y1, Y0
-	ADDQ         $0x08, R8
-	CMPQ         R8, R9
-	JLT          loop
+vectors19:
+	VMOVUPS     (R9)(R8*4), Y1
+	VFMADD231PS (DI)(R8*4), Y1, Y0
+	ADDQ        $0x08, R8
+
+vectors19Test:
+	SUBQ         $0x01, R10
+	JGE          vectors19
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X0
 	VHADDPS      X0, X0, X0
@@ -961,17 +1465,17 @@ TEXT ·productBlocksAVX2(SB), NOSPLIT, $0-96
 	MOVQ   b_base+56(FP), DX
 	XORQ   BX, BX
 	MOVQ   panels+88(FP), SI
-	JMP    panels9Test
+	JMP    panels20Test
 
-panels9:
+panels20:
 	MOVQ DX, DI
 	MOVQ a_base+32(FP), R8
 	LEAQ (R8)(AX*2), R9
 	ADDQ AX, R9
 	MOVQ depth+80(FP), R10
-	JMP  depth10Test
+	JMP  depth21Test
 
-depth10:
+depth21:
 	VBROADCASTSS 36(R8), Y0
 	VBROADCASTSS 36(R8), Y1
 	VBROADCASTSS 36(R8)(AX*1), Y2
@@ -1321,15 +1825,15 @@ depth10:
 	ADDQ         $0x0000002c, R9
 	ADDQ         $0x00000240, DI
 
-depth10Test:
+depth21Test:
 	SUBQ $0x01, R10
-	JGE  depth10
+	JGE  depth21
 	LEAQ (DX)(CX*1), DX
 	ADDQ $0x00000040, BX
 
-panels9Test:
+panels20Test:
 	SUBQ $0x01, SI
-	JGE  panels9
+	JGE  panels20
 	VZEROUPPER
 	RET
 
@@ -1345,9 +1849,9 @@ TEXT ·productAVX512(SB), NOSPLIT, $0-152
 	MOVQ b_base+104(FP), BX
 	XORQ SI, SI
 	MOVQ panels+144(FP), DI
-	JMP  panels11Test
+	JMP  panels22Test
 
-panels11:
+panels22:
 	MOVQ    BX, R8
 	MOVQ    start_base+32(FP), R9
 	MOVQ    startStride+56(FP), R10
@@ -1385,9 +1889,9 @@ panels11:
 	LEAQ    (R9)(AX*2), R10
 	ADDQ    AX, R10
 	MOVQ    depth+136(FP), R11
-	JMP     depth12Test
+	JMP     depth23Test
 
-depth12:
+depth23:
 	VMOVUPS      (R8), Z24
 	VMOVUPS      64(R8), Z25
 	VMOVUPS      (R8)(DX*1), Z26
@@ -1534,13 +2038,13 @@ depth12:
 	ADDQ         CX, R10
 	ADDQ         $0x00000200, R8
 
-depth12Test:
+depth23Test:
 	SUBQ $0x04, R11
-	JGE  depth12
+	JGE  depth23
 	ADDQ $0x04, R11
-	JMP  depth13Test
+	JMP  depth24Test
 
-depth13:
+depth24:
 	VMOVUPS      (R8), Z24
 	VMOVUPS      64(R8), Z25
 	VMOVUPS      (R8)(DX*1), Z26
@@ -1579,9 +2083,9 @@ depth13:
 	ADDQ         CX, R10
 	ADDQ         $0x00000080, R8
 
-depth13Test:
+depth24Test:
 	SUBQ    $0x01, R11
-	JGE     depth13
+	JGE     depth24
 	MOVQ    c_base+0(FP), R8
 	MOVQ    cStride+24(FP), R9
 	SHLQ    $0x02, R9
@@ -1617,13 +2121,13 @@ depth13Test:
 	LEAQ    (BX)(DX*2), BX
 	ADDQ    $0x00000100, SI
 
-panels11Test:
+panels22Test:
 	SUBQ $0x02, DI
-	JGE  panels11
+	JGE  panels22
 	ADDQ $0x02, DI
-	JMP  panels14Test
+	JMP  panels25Test
 
-panels14:
+panels25:
 	MOVQ    BX, R8
 	MOVQ    start_base+32(FP), R9
 	MOVQ    startStride+56(FP), R10
@@ -1649,9 +2153,9 @@ panels14:
 	LEAQ    (R9)(AX*2), R10
 	ADDQ    AX, R10
 	MOVQ    depth+136(FP), R11
-	JMP     depth15Test
+	JMP     depth26Test
 
-depth15:
+depth26:
 	VMOVUPS      (R8), Z12
 	VMOVUPS      64(R8), Z13
 	VBROADCASTSS (R9), Z14
@@ -1742,13 +2246,13 @@ depth15:
 	ADDQ         CX, R10
 	ADDQ         $0x00000200, R8
 
-depth15Test:
+depth26Test:
 	SUBQ $0x04, R11
-	JGE  depth15
+	JGE  depth26
 	ADDQ $0x04, R11
-	JMP  depth16Test
+	JMP  depth27Test
 
-depth16:
+depth27:
 	VMOVUPS      (R8), Z12
 	VMOVUPS      64(R8), Z13
 	VBROADCASTSS (R9), Z14
@@ -1773,9 +2277,9 @@ depth16:
 	ADDQ         CX, R10
 	ADDQ         $0x00000080, R8
 
-depth16Test:
+depth27Test:
 	SUBQ    $0x01, R11
-	JGE     depth16
+	JGE     depth27
 	MOVQ    c_base+0(FP), R8
 	MOVQ    cStride+24(FP), R9
 	SHLQ    $0x02, R9
@@ -1799,26 +2303,26 @@ depth16Test:
 	LEAQ    (BX)(DX*1), BX
 	ADDQ    $0x00000080, SI
 
-panels14Test:
+panels25Test:
 	SUBQ $0x01, DI
-	JGE  panels14
+	JGE  panels25
 	VZEROUPPER
 	RET
 
-// func productInt8AVX512(c []float32, cStride int, a []uint8, aStride int, b []int8, scale []float32, bias []float32, groups int, panels int)
+// func sumPowersInt8AVX512(sums []float32, a []uint8, aStride int, b []int8, scale []float32, bias []float32, groups int, panels int)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI
-TEXT ·productInt8AVX512(SB), NOSPLIT, $0-152
-	MOVQ   aStride+56(FP), AX
-	MOVQ   groups+136(FP), CX
+TEXT ·sumPowersInt8AVX512(SB), NOSPLIT, $0-144
+	MOVQ   aStride+48(FP), AX
+	MOVQ   groups+128(FP), CX
 	IMUL3Q $0x00000280, CX, CX
-	MOVQ   b_base+64(FP), DX
+	MOVQ   b_base+56(FP), DX
 	XORQ   BX, BX
-	MOVQ   panels+144(FP), SI
-	JMP    panels17Test
+	MOVQ   panels+136(FP), SI
+	JMP    panels28Test
 
-panels17:
+panels28:
 	MOVQ   DX, DI
-	MOVQ   a_base+32(FP), R8
+	MOVQ   a_base+24(FP), R8
 	LEAQ   (R8)(AX*2), R9
 	ADDQ   AX, R9
 	VXORPS Z0, Z0, Z0
@@ -1845,10 +2349,10 @@ panels17:
 	VXORPS Z21, Z21, Z21
 	VXORPS Z22, Z22, Z22
 	VXORPS Z23, Z23, Z23
-	MOVQ   groups+136(FP), R10
-	JMP    groups18Test
+	MOVQ   groups+128(FP), R10
+	JMP    groups29Test
 
-groups18:
+groups29:
 	VMOVUPS      (DI), Z24
 	VMOVUPS      64(DI), Z25
 	VMOVUPS      (DI)(CX*1), Z26
@@ -2023,127 +2527,502 @@ groups18:
 	ADDQ         $0x00000014, R9
 	ADDQ         $0x00000280, DI
 
-groups18Test:
-	SUBQ      $0x01, R10
-	JGE       groups18
-	MOVQ      scale_base+88(FP), DI
-	MOVQ      bias_base+112(FP), R8
-	MOVQ      c_base+0(FP), R9
-	MOVQ      cStride+24(FP), R10
-	SHLQ      $0x02, R10
-	VCVTDQ2PS Z0, Z0
-	VMULPS    (DI)(BX*1), Z0, Z0
-	VADDPS    (R8)(BX*1), Z0, Z0
-	VMOVUPS   Z0, (R9)(BX*1)
-	VCVTDQ2PS Z1, Z1
-	VMULPS    64(DI)(BX*1), Z1, Z1
-	VADDPS    64(R8)(BX*1), Z1, Z1
-	VMOVUPS   Z1, 64(R9)(BX*1)
-	VCVTDQ2PS Z2, Z2
-	VMULPS    128(DI)(BX*1), Z2, Z2
-	VADDPS    128(R8)(BX*1), Z2, Z2
-	VMOVUPS   Z2, 128(R9)(BX*1)
-	VCVTDQ2PS Z3, Z3
-	VMULPS    192(DI)(BX*1), Z3, Z3
-	VADDPS    192(R8)(BX*1), Z3, Z3
-	VMOVUPS   Z3, 192(R9)(BX*1)
-	ADDQ      R10, R9
-	VCVTDQ2PS Z4, Z4
-	VMULPS    (DI)(BX*1), Z4, Z4
-	VADDPS    (R8)(BX*1), Z4, Z4
-	VMOVUPS   Z4, (R9)(BX*1)
-	VCVTDQ2PS Z5, Z5
-	VMULPS    64(DI)(BX*1), Z5, Z5
-	VADDPS    64(R8)(BX*1), Z5, Z5
-	VMOVUPS   Z5, 64(R9)(BX*1)
-	VCVTDQ2PS Z6, Z6
-	VMULPS    128(DI)(BX*1), Z6, Z6
-	VADDPS    128(R8)(BX*1), Z6, Z6
-	VMOVUPS   Z6, 128(R9)(BX*1)
-	VCVTDQ2PS Z7, Z7
-	VMULPS    192(DI)(BX*1), Z7, Z7
-	VADDPS    192(R8)(BX*1), Z7, Z7
-	VMOVUPS   Z7, 192(R9)(BX*1)
-	ADDQ      R10, R9
-	VCVTDQ2PS Z8, Z8
-	VMULPS    (DI)(BX*1), Z8, Z8
-	VADDPS    (R8)(BX*1), Z8, Z8
-	VMOVUPS   Z8, (R9)(BX*1)
-	VCVTDQ2PS Z9, Z9
-	VMULPS    64(DI)(BX*1), Z9, Z9
-	VADDPS    64(R8)(BX*1), Z9, Z9
-	VMOVUPS   Z9, 64(R9)(BX*1)
-	VCVTDQ2PS Z10, Z10
-	VMULPS    128(DI)(BX*1), Z10, Z10
-	VADDPS    128(R8)(BX*1), Z10, Z10
-	VMOVUPS   Z10, 128(R9)(BX*1)
-	VCVTDQ2PS Z11, Z11
-	VMULPS    192(DI)(BX*1), Z11, Z11
-	VADDPS    192(R8)(BX*1), Z11, Z11
-	VMOVUPS   Z11, 192(R9)(BX*1)
-	ADDQ      R10, R9
-	VCVTDQ2PS Z12, Z12
-	VMULPS    (DI)(BX*1), Z12, Z12
-	VADDPS    (R8)(BX*1), Z12, Z12
-	VMOVUPS   Z12, (R9)(BX*1)
-	VCVTDQ2PS Z13, Z13
-	VMULPS    64(DI)(BX*1), Z13, Z13
-	VADDPS    64(R8)(BX*1), Z13, Z13
-	VMOVUPS   Z13, 64(R9)(BX*1)
-	VCVTDQ2PS Z14, Z14
-	VMULPS    128(DI)(BX*1), Z14, Z14
-	VADDPS    128(R8)(BX*1), Z14, Z14
-	VMOVUPS   Z14, 128(R9)(BX*1)
-	VCVTDQ2PS Z15, Z15
-	VMULPS    192(DI)(BX*1), Z15, Z15
-	VADDPS    192(R8)(BX*1), Z15, Z15
-	VMOVUPS   Z15, 192(R9)(BX*1)
-	ADDQ      R10, R9
-	VCVTDQ2PS Z16, Z16
-	VMULPS    (DI)(BX*1), Z16, Z16
-	VADDPS    (R8)(BX*1), Z16, Z16
-	VMOVUPS   Z16, (R9)(BX*1)
-	VCVTDQ2PS Z17, Z17
-	VMULPS    64(DI)(BX*1), Z17, Z17
-	VADDPS    64(R8)(BX*1), Z17, Z17
-	VMOVUPS   Z17, 64(R9)(BX*1)
-	VCVTDQ2PS Z18, Z18
-	VMULPS    128(DI)(BX*1), Z18, Z18
-	VADDPS    128(R8)(BX*1), Z18, Z18
-	VMOVUPS   Z18, 128(R9)(BX*1)
-	VCVTDQ2PS Z19, Z19
-	VMULPS    192(DI)(BX*1), Z19, Z19
-	VADDPS    192(R8)(BX*1), Z19, Z19
-	VMOVUPS   Z19, 192(R9)(BX*1)
-	ADDQ      R10, R9
-	VCVTDQ2PS Z20, Z20
-	VMULPS    (DI)(BX*1), Z20, Z20
-	VADDPS    (R8)(BX*1), Z20, Z20
-	VMOVUPS   Z20, (R9)(BX*1)
-	VCVTDQ2PS Z21, Z21
-	VMULPS    64(DI)(BX*1), Z21, Z21
-	VADDPS    64(R8)(BX*1), Z21, Z21
-	VMOVUPS   Z21, 64(R9)(BX*1)
-	VCVTDQ2PS Z22, Z22
-	VMULPS    128(DI)(BX*1), Z22, Z22
-	VADDPS    128(R8)(BX*1), Z22, Z22
-	VMOVUPS   Z22, 128(R9)(BX*1)
-	VCVTDQ2PS Z23, Z23
-	VMULPS    192(DI)(BX*1), Z23, Z23
-	VADDPS    192(R8)(BX*1), Z23, Z23
-	VMOVUPS   Z23, 192(R9)(BX*1)
-	LEAQ      (DX)(CX*2), DX
-	ADDQ      $0x00000100, BX
+groups29Test:
+	SUBQ         $0x01, R10
+	JGE          groups29
+	MOVQ         scale_base+80(FP), DI
+	MOVQ         bias_base+104(FP), R8
+	MOVQ         sums_base+0(FP), R9
+	VCVTDQ2PS    Z0, Z0
+	VMOVUPS      (DI)(BX*1), Z24
+	VFMADD213PS  (R8)(BX*1), Z24, Z0
+	VCVTDQ2PS    Z1, Z1
+	VMOVUPS      64(DI)(BX*1), Z24
+	VFMADD213PS  64(R8)(BX*1), Z24, Z1
+	VCVTDQ2PS    Z2, Z2
+	VMOVUPS      128(DI)(BX*1), Z24
+	VFMADD213PS  128(R8)(BX*1), Z24, Z2
+	VBROADCASTSS floatc2700000<>+0(SB), Z24
+	VMAXPS       Z0, Z24, Z0
+	VMAXPS       Z1, Z24, Z1
+	VMAXPS       Z2, Z24, Z2
+	VBROADCASTSS float42f00000<>+0(SB), Z24
+	VMINPS       Z0, Z24, Z0
+	VMINPS       Z1, Z24, Z1
+	VMINPS       Z2, Z24, Z2
+	VBROADCASTSS float4b40007f<>+0(SB), Z24
+	VADDPS       Z24, Z0, Z25
+	VSUBPS       Z24, Z25, Z26
+	VSUBPS       Z26, Z0, Z0
+	VPSLLD       $0x17, Z25, Z25
+	VADDPS       Z24, Z1, Z26
+	VSUBPS       Z24, Z26, Z27
+	VSUBPS       Z27, Z1, Z1
+	VPSLLD       $0x17, Z26, Z26
+	VADDPS       Z24, Z2, Z27
+	VSUBPS       Z24, Z27, Z24
+	VSUBPS       Z24, Z2, Z2
+	VPSLLD       $0x17, Z27, Z27
+	VBROADCASTSS float3aaf6434<>+0(SB), Z24
+	VBROADCASTSS float3aaf6434<>+0(SB), Z28
+	VBROADCASTSS float3aaf6434<>+0(SB), Z29
+	VBROADCASTSS float3c1e5fb0<>+0(SB), Z30
+	VFMADD213PS  Z30, Z0, Z24
+	VFMADD213PS  Z30, Z1, Z28
+	VFMADD213PS  Z30, Z2, Z29
+	VBROADCASTSS float3d6357f7<>+0(SB), Z30
+	VFMADD213PS  Z30, Z0, Z24
+	VFMADD213PS  Z30, Z1, Z28
+	VFMADD213PS  Z30, Z2, Z29
+	VBROADCASTSS float3e75fd26<>+0(SB), Z30
+	VFMADD213PS  Z30, Z0, Z24
+	VFMADD213PS  Z30, Z1, Z28
+	VFMADD213PS  Z30, Z2, Z29
+	VBROADCASTSS float3f317218<>+0(SB), Z30
+	VFMADD213PS  Z30, Z0, Z24
+	VFMADD213PS  Z30, Z1, Z28
+	VFMADD213PS  Z30, Z2, Z29
+	VBROADCASTSS float3f800000<>+0(SB), Z30
+	VFMADD213PS  Z30, Z0, Z24
+	VFMADD213PS  Z30, Z1, Z28
+	VFMADD213PS  Z30, Z2, Z29
+	VMULPS       Z25, Z24, Z0
+	VMULPS       Z26, Z28, Z1
+	VMULPS       Z27, Z29, Z2
+	VADDPS       (R9), Z0, Z0
+	VADDPS       Z0, Z1, Z1
+	VADDPS       Z1, Z2, Z2
+	VCVTDQ2PS    Z3, Z3
+	VMOVUPS      192(DI)(BX*1), Z0
+	VFMADD213PS  192(R8)(BX*1), Z0, Z3
+	VCVTDQ2PS    Z4, Z4
+	VMOVUPS      (DI)(BX*1), Z0
+	VFMADD213PS  (R8)(BX*1), Z0, Z4
+	VCVTDQ2PS    Z5, Z5
+	VMOVUPS      64(DI)(BX*1), Z0
+	VFMADD213PS  64(R8)(BX*1), Z0, Z5
+	VBROADCASTSS floatc2700000<>+0(SB), Z0
+	VMAXPS       Z3, Z0, Z3
+	VMAXPS       Z4, Z0, Z4
+	VMAXPS       Z5, Z0, Z5
+	VBROADCASTSS float42f00000<>+0(SB), Z0
+	VMINPS       Z3, Z0, Z3
+	VMINPS       Z4, Z0, Z4
+	VMINPS       Z5, Z0, Z5
+	VBROADCASTSS float4b40007f<>+0(SB), Z0
+	VADDPS       Z0, Z3, Z1
+	VSUBPS       Z0, Z1, Z24
+	VSUBPS       Z24, Z3, Z3
+	VPSLLD       $0x17, Z1, Z1
+	VADDPS       Z0, Z4, Z24
+	VSUBPS       Z0, Z24, Z25
+	VSUBPS       Z25, Z4, Z4
+	VPSLLD       $0x17, Z24, Z24
+	VADDPS       Z0, Z5, Z25
+	VSUBPS       Z0, Z25, Z0
+	VSUBPS       Z0, Z5, Z5
+	VPSLLD       $0x17, Z25, Z25
+	VBROADCASTSS float3aaf6434<>+0(SB), Z0
+	VBROADCASTSS float3aaf6434<>+0(SB), Z26
+	VBROADCASTSS float3aaf6434<>+0(SB), Z27
+	VBROADCASTSS float3c1e5fb0<>+0(SB), Z28
+	VFMADD213PS  Z28, Z3, Z0
+	VFMADD213PS  Z28, Z4, Z26
+	VFMADD213PS  Z28, Z5, Z27
+	VBROADCASTSS float3d6357f7<>+0(SB), Z28
+	VFMADD213PS  Z28, Z3, Z0
+	VFMADD213PS  Z28, Z4, Z26
+	VFMADD213PS  Z28, Z5, Z27
+	VBROADCASTSS float3e75fd26<>+0(SB), Z28
+	VFMADD213PS  Z28, Z3, Z0
+	VFMADD213PS  Z28, Z4, Z26
+	VFMADD213PS  Z28, Z5, Z27
+	VBROADCASTSS float3f317218<>+0(SB), Z28
+	VFMADD213PS  Z28, Z3, Z0
+	VFMADD213PS  Z28, Z4, Z26
+	VFMADD213PS  Z28, Z5, Z27
+	VBROADCASTSS float3f800000<>+0(SB), Z28
+	VFMADD213PS  Z28, Z3, Z0
+	VFMADD213PS  Z28, Z4, Z26
+	VFMADD213PS  Z28, Z5, Z27
+	VMULPS       Z1, Z0, Z3
+	VMULPS       Z24, Z26, Z4
+	VMULPS       Z25, Z27, Z5
+	VADDPS       Z2, Z3, Z3
+	VMOVUPS      Z3, (R9)
+	VADDPS       64(R9), Z4, Z4
+	VADDPS       Z4, Z5, Z5
+	VCVTDQ2PS    Z6, Z6
+	VMOVUPS      128(DI)(BX*1), Z0
+	VFMADD213PS  128(R8)(BX*1), Z0, Z6
+	VCVTDQ2PS    Z7, Z7
+	VMOVUPS      192(DI)(BX*1), Z0
+	VFMADD213PS  192(R8)(BX*1), Z0, Z7
+	VCVTDQ2PS    Z8, Z8
+	VMOVUPS      (DI)(BX*1), Z0
+	VFMADD213PS  (R8)(BX*1), Z0, Z8
+	VBROADCASTSS floatc2700000<>+0(SB), Z0
+	VMAXPS       Z6, Z0, Z6
+	VMAXPS       Z7, Z0, Z7
+	VMAXPS       Z8, Z0, Z8
+	VBROADCASTSS float42f00000<>+0(SB), Z0
+	VMINPS       Z6, Z0, Z6
+	VMINPS       Z7, Z0, Z7
+	VMINPS       Z8, Z0, Z8
+	VBROADCASTSS float4b40007f<>+0(SB), Z0
+	VADDPS       Z0, Z6, Z1
+	VSUBPS       Z0, Z1, Z2
+	VSUBPS       Z2, Z6, Z6
+	VPSLLD       $0x17, Z1, Z1
+	VADDPS       Z0, Z7, Z2
+	VSUBPS       Z0, Z2, Z3
+	VSUBPS       Z3, Z7, Z7
+	VPSLLD       $0x17, Z2, Z2
+	VADDPS       Z0, Z8, Z3
+	VSUBPS       Z0, Z3, Z0
+	VSUBPS       Z0, Z8, Z8
+	VPSLLD       $0x17, Z3, Z3
+	VBROADCASTSS float3aaf6434<>+0(SB), Z0
+	VBROADCASTSS float3aaf6434<>+0(SB), Z4
+	VBROADCASTSS float3aaf6434<>+0(SB), Z24
+	VBROADCASTSS float3c1e5fb0<>+0(SB), Z25
+	VFMADD213PS  Z25, Z6, Z0
+	VFMADD213PS  Z25, Z7, Z4
+	VFMADD213PS  Z25, Z8, Z24
+	VBROADCASTSS float3d6357f7<>+0(SB), Z25
+	VFMADD213PS  Z25, Z6, Z0
+	VFMADD213PS  Z25, Z7, Z4
+	VFMADD213PS  Z25, Z8, Z24
+	VBROADCASTSS float3e75fd26<>+0(SB), Z25
+	VFMADD213PS  Z25, Z6, Z0
+	VFMADD213PS  Z25, Z7, Z4
+	VFMADD213PS  Z25, Z8, Z24
+	VBROADCASTSS float3f317218<>+0(SB), Z25
+	VFMADD213PS  Z25, Z6, Z0
+	VFMADD213PS  Z25, Z7, Z4
+	VFMADD213PS  Z25, Z8, Z24
+	VBROADCASTSS float3f800000<>+0(SB), Z25
+	VFMADD213PS  Z25, Z6, Z0
+	VFMADD213PS  Z25, Z7, Z4
+	VFMADD213PS  Z25, Z8, Z24
+	VMULPS       Z1, Z0, Z6
+	VMULPS       Z2, Z4, Z7
+	VMULPS       Z3, Z24, Z8
+	VADDPS       Z5, Z6, Z6
+	VADDPS       Z6, Z7, Z7
+	VMOVUPS      Z7, 64(R9)
+	VADDPS       128(R9), Z8, Z8
+	VCVTDQ2PS    Z9, Z9
+	VMOVUPS      64(DI)(BX*1), Z0
+	VFMADD213PS  64(R8)(BX*1), Z0, Z9
+	VCVTDQ2PS    Z10, Z10
+	VMOVUPS      128(DI)(BX*1), Z0
+	VFMADD213PS  128(R8)(BX*1), Z0, Z10
+	VCVTDQ2PS    Z11, Z11
+	VMOVUPS      192(DI)(BX*1), Z0
+	VFMADD213PS  192(R8)(BX*1), Z0, Z11
+	VBROADCASTSS floatc2700000<>+0(SB), Z0
+	VMAXPS       Z9, Z0, Z9
+	VMAXPS       Z10, Z0, Z10
+	VMAXPS       Z11, Z0, Z11
+	VBROADCASTSS float42f00000<>+0(SB), Z0
+	VMINPS       Z9, Z0, Z9
+	VMINPS       Z10, Z0, Z10
+	VMINPS       Z11, Z0, Z11
+	VBROADCASTSS float4b40007f<>+0(SB), Z0
+	VADDPS       Z0, Z9, Z1
+	VSUBPS       Z0, Z1, Z2
+	VSUBPS       Z2, Z9, Z9
+	VPSLLD       $0x17, Z1, Z1
+	VADDPS       Z0, Z10, Z2
+	VSUBPS       Z0, Z2, Z3
+	VSUBPS       Z3, Z10, Z10
+	VPSLLD       $0x17, Z2, Z2
+	VADDPS       Z0, Z11, Z3
+	VSUBPS       Z0, Z3, Z0
+	VSUBPS       Z0, Z11, Z11
+	VPSLLD       $0x17, Z3, Z3
+	VBROADCASTSS float3aaf6434<>+0(SB), Z0
+	VBROADCASTSS float3aaf6434<>+0(SB), Z4
+	VBROADCASTSS float3aaf6434<>+0(SB), Z5
+	VBROADCASTSS float3c1e5fb0<>+0(SB), Z6
+	VFMADD213PS  Z6, Z9, Z0
+	VFMADD213PS  Z6, Z10, Z4
+	VFMADD213PS  Z6, Z11, Z5
+	VBROADCASTSS float3d6357f7<>+0(SB), Z6
+	VFMADD213PS  Z6, Z9, Z0
+	VFMADD213PS  Z6, Z10, Z4
+	VFMADD213PS  Z6, Z11, Z5
+	VBROADCASTSS float3e75fd26<>+0(SB), Z6
+	VFMADD213PS  Z6, Z9, Z0
+	VFMADD213PS  Z6, Z10, Z4
+	VFMADD213PS  Z6, Z11, Z5
+	VBROADCASTSS float3f317218<>+0(SB), Z6
+	VFMADD213PS  Z6, Z9, Z0
+	VFMADD213PS  Z6, Z10, Z4
+	VFMADD213PS  Z6, Z11, Z5
+	VBROADCASTSS float3f800000<>+0(SB), Z6
+	VFMADD213PS  Z6, Z9, Z0
+	VFMADD213PS  Z6, Z10, Z4
+	VFMADD213PS  Z6, Z11, Z5
+	VMULPS       Z1, Z0, Z9
+	VMULPS       Z2, Z4, Z10
+	VMULPS       Z3, Z5, Z11
+	VADDPS       Z8, Z9, Z9
+	VADDPS       Z9, Z10, Z10
+	VADDPS       Z10, Z11, Z11
+	VMOVUPS      Z11, 128(R9)
+	VCVTDQ2PS    Z12, Z12
+	VMOVUPS      (DI)(BX*1), Z0
+	VFMADD213PS  (R8)(BX*1), Z0, Z12
+	VCVTDQ2PS    Z13, Z13
+	VMOVUPS      64(DI)(BX*1), Z0
+	VFMADD213PS  64(R8)(BX*1), Z0, Z13
+	VCVTDQ2PS    Z14, Z14
+	VMOVUPS      128(DI)(BX*1), Z0
+	VFMADD213PS  128(R8)(BX*1), Z0, Z14
+	VBROADCASTSS floatc2700000<>+0(SB), Z0
+	VMAXPS       Z12, Z0, Z12
+	VMAXPS       Z13, Z0, Z13
+	VMAXPS       Z14, Z0, Z14
+	VBROADCASTSS float42f00000<>+0(SB), Z0
+	VMINPS       Z12, Z0, Z12
+	VMINPS       Z13, Z0, Z13
+	VMINPS       Z14, Z0, Z14
+	VBROADCASTSS float4b40007f<>+0(SB), Z0
+	VADDPS       Z0, Z12, Z1
+	VSUBPS       Z0, Z1, Z2
+	VSUBPS       Z2, Z12, Z12
+	VPSLLD       $0x17, Z1, Z1
+	VADDPS       Z0, Z13, Z2
+	VSUBPS       Z0, Z2, Z3
+	VSUBPS       Z3, Z13, Z13
+	VPSLLD       $0x17, Z2, Z2
+	VADDPS       Z0, Z14, Z3
+	VSUBPS       Z0, Z3, Z0
+	VSUBPS       Z0, Z14, Z14
+	VPSLLD       $0x17, Z3, Z3
+	VBROADCASTSS float3aaf6434<>+0(SB), Z0
+	VBROADCASTSS float3aaf6434<>+0(SB), Z4
+	VBROADCASTSS float3aaf6434<>+0(SB), Z5
+	VBROADCASTSS float3c1e5fb0<>+0(SB), Z6
+	VFMADD213PS  Z6, Z12, Z0
+	VFMADD213PS  Z6, Z13, Z4
+	VFMADD213PS  Z6, Z14, Z5
+	VBROADCASTSS float3d6357f7<>+0(SB), Z6
+	VFMADD213PS  Z6, Z12, Z0
+	VFMADD213PS  Z6, Z13, Z4
+	VFMADD213PS  Z6, Z14, Z5
+	VBROADCASTSS float3e75fd26<>+0(SB), Z6
+	VFMADD213PS  Z6, Z12, Z0
+	VFMADD213PS  Z6, Z13, Z4
+	VFMADD213PS  Z6, Z14, Z5
+	VBROADCASTSS float3f317218<>+0(SB), Z6
+	VFMADD213PS  Z6, Z12, Z0
+	VFMADD213PS  Z6, Z13, Z4
+	VFMADD213PS  Z6, Z14, Z5
+	VBROADCASTSS float3f800000<>+0(SB), Z6
+	VFMADD213PS  Z6, Z12, Z0
+	VFMADD213PS  Z6, Z13, Z4
+	VFMADD213PS  Z6, Z14, Z5
+	VMULPS       Z1, Z0, Z12
+	VMULPS       Z2, Z4, Z13
+	VMULPS       Z3, Z5, Z14
+	VADDPS       192(R9), Z12, Z12
+	VADDPS       Z12, Z13, Z13
+	VADDPS       Z13, Z14, Z14
+	VCVTDQ2PS    Z15, Z15
+	VMOVUPS      192(DI)(BX*1), Z0
+	VFMADD213PS  192(R8)(BX*1), Z0, Z15
+	VCVTDQ2PS    Z16, Z16
+	VMOVUPS      (DI)(BX*1), Z0
+	VFMADD213PS  (R8)(BX*1), Z0, Z16
+	VCVTDQ2PS    Z17, Z17
+	VMOVUPS      64(DI)(BX*1), Z0
+	VFMADD213PS  64(R8)(BX*1), Z0, Z17
+	VBROADCASTSS floatc2700000<>+0(SB), Z0
+	VMAXPS       Z15, Z0, Z15
+	VMAXPS       Z16, Z0, Z16
+	VMAXPS       Z17, Z0, Z17
+	VBROADCASTSS float42f00000<>+0(SB), Z0
+	VMINPS       Z15, Z0, Z15
+	VMINPS       Z16, Z0, Z16
+	VMINPS       Z17, Z0, Z17
+	VBROADCASTSS float4b40007f<>+0(SB), Z0
+	VADDPS       Z0, Z15, Z1
+	VSUBPS       Z0, Z1, Z2
+	VSUBPS       Z2, Z15, Z15
+	VPSLLD       $0x17, Z1, Z1
+	VADDPS       Z0, Z16, Z2
+	VSUBPS       Z0, Z2, Z3
+	VSUBPS       Z3, Z16, Z16
+	VPSLLD       $0x17, Z2, Z2
+	VADDPS       Z0, Z17, Z3
+	VSUBPS       Z0, Z3, Z0
+	VSUBPS       Z0, Z17, Z17
+	VPSLLD       $0x17, Z3, Z3
+	VBROADCASTSS float3aaf6434<>+0(SB), Z0
+	VBROADCASTSS float3aaf6434<>+0(SB), Z4
+	VBROADCASTSS float3aaf6434<>+0(SB), Z5
+	VBROADCASTSS float3c1e5fb0<>+0(SB), Z6
+	VFMADD213PS  Z6, Z15, Z0
+	VFMADD213PS  Z6, Z16, Z4
+	VFMADD213PS  Z6, Z17, Z5
+	VBROADCASTSS float3d6357f7<>+0(SB), Z6
+	VFMADD213PS  Z6, Z15, Z0
+	VFMADD213PS  Z6, Z16, Z4
+	VFMADD213PS  Z6, Z17, Z5
+	VBROADCASTSS float3e75fd26<>+0(SB), Z6
+	VFMADD213PS  Z6, Z15, Z0
+	VFMADD213PS  Z6, Z16, Z4
+	VFMADD213PS  Z6, Z17, Z5
+	VBROADCASTSS float3f317218<>+0(SB), Z6
+	VFMADD213PS  Z6, Z15, Z0
+	VFMADD213PS  Z6, Z16, Z4
+	VFMADD213PS  Z6, Z17, Z5
+	VBROADCASTSS float3f800000<>+0(SB), Z6
+	VFMADD213PS  Z6, Z15, Z0
+	VFMADD213PS  Z6, Z16, Z4
+	VFMADD213PS  Z6, Z17, Z5
+	VMULPS       Z1, Z0, Z15
+	VMULPS       Z2, Z4, Z16
+	VMULPS       Z3, Z5, Z17
+	VADDPS       Z14, Z15, Z15
+	VMOVUPS      Z15, 192(R9)
+	VADDPS       256(R9), Z16, Z16
+	VADDPS       Z16, Z17, Z17
+	VCVTDQ2PS    Z18, Z18
+	VMOVUPS      128(DI)(BX*1), Z0
+	VFMADD213PS  128(R8)(BX*1), Z0, Z18
+	VCVTDQ2PS    Z19, Z19
+	VMOVUPS      192(DI)(BX*1), Z0
+	VFMADD213PS  192(R8)(BX*1), Z0, Z19
+	VCVTDQ2PS    Z20, Z20
+	VMOVUPS      (DI)(BX*1), Z0
+	VFMADD213PS  (R8)(BX*1), Z0, Z20
+	VBROADCASTSS floatc2700000<>+0(SB), Z0
+	VMAXPS       Z18, Z0, Z18
+	VMAXPS       Z19, Z0, Z19
+	VMAXPS       Z20, Z0, Z20
+	VBROADCASTSS float42f00000<>+0(SB), Z0
+	VMINPS       Z18, Z0, Z18
+	VMINPS       Z19, Z0, Z19
+	VMINPS       Z20, Z0, Z20
+	VBROADCASTSS float4b40007f<>+0(SB), Z0
+	VADDPS       Z0, Z18, Z1
+	VSUBPS       Z0, Z1, Z2
+	VSUBPS       Z2, Z18, Z18
+	VPSLLD       $0x17, Z1, Z1
+	VADDPS       Z0, Z19, Z2
+	VSUBPS       Z0, Z2, Z3
+	VSUBPS       Z3, Z19, Z19
+	VPSLLD       $0x17, Z2, Z2
+	VADDPS       Z0, Z20, Z3
+	VSUBPS       Z0, Z3, Z0
+	VSUBPS       Z0, Z20, Z20
+	VPSLLD       $0x17, Z3, Z3
+	VBROADCASTSS float3aaf6434<>+0(SB), Z0
+	VBROADCASTSS float3aaf6434<>+0(SB), Z4
+	VBROADCASTSS float3aaf6434<>+0(SB), Z5
+	VBROADCASTSS float3c1e5fb0<>+0(SB), Z6
+	VFMADD213PS  Z6, Z18, Z0
+	VFMADD213PS  Z6, Z19, Z4
+	VFMADD213PS  Z6, Z20, Z5
+	VBROADCASTSS float3d6357f7<>+0(SB), Z6
+	VFMADD213PS  Z6, Z18, Z0
+	VFMADD213PS  Z6, Z19, Z4
+	VFMADD213PS  Z6, Z20, Z5
+	VBROADCASTSS float3e75fd26<>+0(SB), Z6
+	VFMADD213PS  Z6, Z18, Z0
+	VFMADD213PS  Z6, Z19, Z4
+	VFMADD213PS  Z6, Z20, Z5
+	VBROADCASTSS float3f317218<>+0(SB), Z6
+	VFMADD213PS  Z6, Z18, Z0
+	VFMADD213PS  Z6, Z19, Z4
+	VFMADD213PS  Z6, Z20, Z5
+	VBROADCASTSS float3f800000<>+0(SB), Z6
+	VFMADD213PS  Z6, Z18, Z0
+	VFMADD213PS  Z6, Z19, Z4
+	VFMADD213PS  Z6, Z20, Z5
+	VMULPS       Z1, Z0, Z18
+	VMULPS       Z2, Z4, Z19
+	VMULPS       Z3, Z5, Z20
+	VADDPS       Z17, Z18, Z18
+	VADDPS       Z18, Z19, Z19
+	VMOVUPS      Z19, 256(R9)
+	VADDPS       320(R9), Z20, Z20
+	VCVTDQ2PS    Z21, Z21
+	VMOVUPS      64(DI)(BX*1), Z0
+	VFMADD213PS  64(R8)(BX*1), Z0, Z21
+	VCVTDQ2PS    Z22, Z22
+	VMOVUPS      128(DI)(BX*1), Z0
+	VFMADD213PS  128(R8)(BX*1), Z0, Z22
+	VCVTDQ2PS    Z23, Z23
+	VMOVUPS      192(DI)(BX*1), Z0
+	VFMADD213PS  192(R8)(BX*1), Z0, Z23
+	VBROADCASTSS floatc2700000<>+0(SB), Z0
+	VMAXPS       Z21, Z0, Z21
+	VMAXPS       Z22, Z0, Z22
+	VMAXPS       Z23, Z0, Z23
+	VBROADCASTSS float42f00000<>+0(SB), Z0
+	VMINPS       Z21, Z0, Z21
+	VMINPS       Z22, Z0, Z22
+	VMINPS       Z23, Z0, Z23
+	VBROADCASTSS float4b40007f<>+0(SB), Z0
+	VADDPS       Z0, Z21, Z1
+	VSUBPS       Z0, Z1, Z2
+	VSUBPS       Z2, Z21, Z21
+	VPSLLD       $0x17, Z1, Z1
+	VADDPS       Z0, Z22, Z2
+	VSUBPS       Z0, Z2, Z3
+	VSUBPS       Z3, Z22, Z22
+	VPSLLD       $0x17, Z2, Z2
+	VADDPS       Z0, Z23, Z3
+	VSUBPS       Z0, Z3, Z0
+	VSUBPS       Z0, Z23, Z23
+	VPSLLD       $0x17, Z3, Z3
+	VBROADCASTSS float3aaf6434<>+0(SB), Z0
+	VBROADCASTSS float3aaf6434<>+0(SB), Z4
+	VBROADCASTSS float3aaf6434<>+0(SB), Z5
+	VBROADCASTSS float3c1e5fb0<>+0(SB), Z6
+	VFMADD213PS  Z6, Z21, Z0
+	VFMADD213PS  Z6, Z22, Z4
+	VFMADD213PS  Z6, Z23, Z5
+	VBROADCASTSS float3d6357f7<>+0(SB), Z6
+	VFMADD213PS  Z6, Z21, Z0
+	VFMADD213PS  Z6, Z22, Z4
+	VFMADD213PS  Z6, Z23, Z5
+	VBROADCASTSS float3e75fd26<>+0(SB), Z6
+	VFMADD213PS  Z6, Z21, Z0
+	VFMADD213PS  Z6, Z22, Z4
+	VFMADD213PS  Z6, Z23, Z5
+	VBROADCASTSS float3f317218<>+0(SB), Z6
+	VFMADD213PS  Z6, Z21, Z0
+	VFMADD213PS  Z6, Z22, Z4
+	VFMADD213PS  Z6, Z23, Z5
+	VBROADCASTSS float3f800000<>+0(SB), Z6
+	VFMADD213PS  Z6, Z21, Z0
+	VFMADD213PS  Z6, Z22, Z4
+	VFMADD213PS  Z6, Z23, Z5
+	VMULPS       Z1, Z0, Z21
+	VMULPS       Z2, Z4, Z22
+	VMULPS       Z3, Z5, Z23
+	VADDPS       Z20, Z21, Z21
+	VADDPS       Z21, Z22, Z22
+	VADDPS       Z22, Z23, Z23
+	VMOVUPS      Z23, 320(R9)
+	LEAQ         (DX)(CX*2), DX
+	ADDQ         $0x00000100, BX
 
-panels17Test:
+panels28Test:
 	SUBQ $0x02, SI
-	JGE  panels17
+	JGE  panels28
 	ADDQ $0x02, SI
-	JMP  panels19Test
+	JMP  panels30Test
 
-panels19:
+panels30:
 	MOVQ   DX, DI
-	MOVQ   a_base+32(FP), R8
+	MOVQ   a_base+24(FP), R8
 	LEAQ   (R8)(AX*2), R9
 	ADDQ   AX, R9
 	VXORPS Z0, Z0, Z0
@@ -2158,10 +3037,10 @@ panels19:
 	VXORPS Z9, Z9, Z9
 	VXORPS Z10, Z10, Z10
 	VXORPS Z11, Z11, Z11
-	MOVQ   groups+136(FP), R10
-	JMP    groups20Test
+	MOVQ   groups+128(FP), R10
+	JMP    groups31Test
 
-groups20:
+groups31:
 	VMOVUPS      (DI), Z12
 	VMOVUPS      64(DI), Z13
 	VBROADCASTSS (R8), Z14
@@ -2266,186 +3145,569 @@ groups20:
 	ADDQ         $0x00000014, R9
 	ADDQ         $0x00000280, DI
 
-groups20Test:
-	SUBQ      $0x01, R10
-	JGE       groups20
-	MOVQ      scale_base+88(FP), DI
-	MOVQ      bias_base+112(FP), R8
-	MOVQ      c_base+0(FP), R9
-	MOVQ      cStride+24(FP), R10
-	SHLQ      $0x02, R10
-	VCVTDQ2PS Z0, Z0
-	VMULPS    (DI)(BX*1), Z0, Z0
-	VADDPS    (R8)(BX*1), Z0, Z0
-	VMOVUPS   Z0, (R9)(BX*1)
-	VCVTDQ2PS Z1, Z1
-	VMULPS    64(DI)(BX*1), Z1, Z1
-	VADDPS    64(R8)(BX*1), Z1, Z1
-	VMOVUPS   Z1, 64(R9)(BX*1)
-	ADDQ      R10, R9
-	VCVTDQ2PS Z2, Z2
-	VMULPS    (DI)(BX*1), Z2, Z2
-	VADDPS    (R8)(BX*1), Z2, Z2
-	VMOVUPS   Z2, (R9)(BX*1)
-	VCVTDQ2PS Z3, Z3
-	VMULPS    64(DI)(BX*1), Z3, Z3
-	VADDPS    64(R8)(BX*1), Z3, Z3
-	VMOVUPS   Z3, 64(R9)(BX*1)
-	ADDQ      R10, R9
-	VCVTDQ2PS Z4, Z4
-	VMULPS    (DI)(BX*1), Z4, Z4
-	VADDPS    (R8)(BX*1), Z4, Z4
-	VMOVUPS   Z4, (R9)(BX*1)
-	VCVTDQ2PS Z5, Z5
-	VMULPS    64(DI)(BX*1), Z5, Z5
-	VADDPS    64(R8)(BX*1), Z5, Z5
-	VMOVUPS   Z5, 64(R9)(BX*1)
-	ADDQ      R10, R9
-	VCVTDQ2PS Z6, Z6
-	VMULPS    (DI)(BX*1), Z6, Z6
-	VADDPS    (R8)(BX*1), Z6, Z6
-	VMOVUPS   Z6, (R9)(BX*1)
-	VCVTDQ2PS Z7, Z7
-	VMULPS    64(DI)(BX*1), Z7, Z7
-	VADDPS    64(R8)(BX*1), Z7, Z7
-	VMOVUPS   Z7, 64(R9)(BX*1)
-	ADDQ      R10, R9
-	VCVTDQ2PS Z8, Z8
-	VMULPS    (DI)(BX*1), Z8, Z8
-	VADDPS    (R8)(BX*1), Z8, Z8
-	VMOVUPS   Z8, (R9)(BX*1)
-	VCVTDQ2PS Z9, Z9
-	VMULPS    64(DI)(BX*1), Z9, Z9
-	VADDPS    64(R8)(BX*1), Z9, Z9
-	VMOVUPS   Z9, 64(R9)(BX*1)
-	ADDQ      R10, R9
-	VCVTDQ2PS Z10, Z10
-	VMULPS    (DI)(BX*1), Z10, Z10
-	VADDPS    (R8)(BX*1), Z10, Z10
-	VMOVUPS   Z10, (R9)(BX*1)
-	VCVTDQ2PS Z11, Z11
-	VMULPS    64(DI)(BX*1), Z11, Z11
-	VADDPS    64(R8)(BX*1), Z11, Z11
-	VMOVUPS   Z11, 64(R9)(BX*1)
-	LEAQ      (DX)(CX*1), DX
-	ADDQ      $0x00000080, BX
+groups31Test:
+	SUBQ         $0x01, R10
+	JGE          groups31
+	MOVQ         scale_base+80(FP), DI
+	MOVQ         bias_base+104(FP), R8
+	MOVQ         sums_base+0(FP), R9
+	VCVTDQ2PS    Z0, Z0
+	VMOVUPS      (DI)(BX*1), Z12
+	VFMADD213PS  (R8)(BX*1), Z12, Z0
+	VCVTDQ2PS    Z1, Z1
+	VMOVUPS      64(DI)(BX*1), Z12
+	VFMADD213PS  64(R8)(BX*1), Z12, Z1
+	VCVTDQ2PS    Z2, Z2
+	VMOVUPS      (DI)(BX*1), Z12
+	VFMADD213PS  (R8)(BX*1), Z12, Z2
+	VBROADCASTSS floatc2700000<>+0(SB), Z12
+	VMAXPS       Z0, Z12, Z0
+	VMAXPS       Z1, Z12, Z1
+	VMAXPS       Z2, Z12, Z2
+	VBROADCASTSS float42f00000<>+0(SB), Z12
+	VMINPS       Z0, Z12, Z0
+	VMINPS       Z1, Z12, Z1
+	VMINPS       Z2, Z12, Z2
+	VBROADCASTSS float4b40007f<>+0(SB), Z12
+	VADDPS       Z12, Z0, Z13
+	VSUBPS       Z12, Z13, Z14
+	VSUBPS       Z14, Z0, Z0
+	VPSLLD       $0x17, Z13, Z13
+	VADDPS       Z12, Z1, Z14
+	VSUBPS       Z12, Z14, Z15
+	VSUBPS       Z15, Z1, Z1
+	VPSLLD       $0x17, Z14, Z14
+	VADDPS       Z12, Z2, Z15
+	VSUBPS       Z12, Z15, Z12
+	VSUBPS       Z12, Z2, Z2
+	VPSLLD       $0x17, Z15, Z15
+	VBROADCASTSS float3aaf6434<>+0(SB), Z12
+	VBROADCASTSS float3aaf6434<>+0(SB), Z16
+	VBROADCASTSS float3aaf6434<>+0(SB), Z17
+	VBROADCASTSS float3c1e5fb0<>+0(SB), Z18
+	VFMADD213PS  Z18, Z0, Z12
+	VFMADD213PS  Z18, Z1, Z16
+	VFMADD213PS  Z18, Z2, Z17
+	VBROADCASTSS float3d6357f7<>+0(SB), Z18
+	VFMADD213PS  Z18, Z0, Z12
+	VFMADD213PS  Z18, Z1, Z16
+	VFMADD213PS  Z18, Z2, Z17
+	VBROADCASTSS float3e75fd26<>+0(SB), Z18
+	VFMADD213PS  Z18, Z0, Z12
+	VFMADD213PS  Z18, Z1, Z16
+	VFMADD213PS  Z18, Z2, Z17
+	VBROADCASTSS float3f317218<>+0(SB), Z18
+	VFMADD213PS  Z18, Z0, Z12
+	VFMADD213PS  Z18, Z1, Z16
+	VFMADD213PS  Z18, Z2, Z17
+	VBROADCASTSS float3f800000<>+0(SB), Z18
+	VFMADD213PS  Z18, Z0, Z12
+	VFMADD213PS  Z18, Z1, Z16
+	VFMADD213PS  Z18, Z2, Z17
+	VMULPS       Z13, Z12, Z0
+	VMULPS       Z14, Z16, Z1
+	VMULPS       Z15, Z17, Z2
+	VADDPS       (R9), Z0, Z0
+	VADDPS       Z0, Z1, Z1
+	VMOVUPS      Z1, (R9)
+	VADDPS       64(R9), Z2, Z2
+	VCVTDQ2PS    Z3, Z3
+	VMOVUPS      64(DI)(BX*1), Z0
+	VFMADD213PS  64(R8)(BX*1), Z0, Z3
+	VCVTDQ2PS    Z4, Z4
+	VMOVUPS      (DI)(BX*1), Z0
+	VFMADD213PS  (R8)(BX*1), Z0, Z4
+	VCVTDQ2PS    Z5, Z5
+	VMOVUPS      64(DI)(BX*1), Z0
+	VFMADD213PS  64(R8)(BX*1), Z0, Z5
+	VBROADCASTSS floatc2700000<>+0(SB), Z0
+	VMAXPS       Z3, Z0, Z3
+	VMAXPS       Z4, Z0, Z4
+	VMAXPS       Z5, Z0, Z5
+	VBROADCASTSS float42f00000<>+0(SB), Z0
+	VMINPS       Z3, Z0, Z3
+	VMINPS       Z4, Z0, Z4
+	VMINPS       Z5, Z0, Z5
+	VBROADCASTSS float4b40007f<>+0(SB), Z0
+	VADDPS       Z0, Z3, Z1
+	VSUBPS       Z0, Z1, Z12
+	VSUBPS       Z12, Z3, Z3
+	VPSLLD       $0x17, Z1, Z1
+	VADDPS       Z0, Z4, Z12
+	VSUBPS       Z0, Z12, Z13
+	VSUBPS       Z13, Z4, Z4
+	VPSLLD       $0x17, Z12, Z12
+	VADDPS       Z0, Z5, Z13
+	VSUBPS       Z0, Z13, Z0
+	VSUBPS       Z0, Z5, Z5
+	VPSLLD       $0x17, Z13, Z13
+	VBROADCASTSS float3aaf6434<>+0(SB), Z0
+	VBROADCASTSS float3aaf6434<>+0(SB), Z14
+	VBROADCASTSS float3aaf6434<>+0(SB), Z15
+	VBROADCASTSS float3c1e5fb0<>+0(SB), Z16
+	VFMADD213PS  Z16, Z3, Z0
+	VFMADD213PS  Z16, Z4, Z14
+	VFMADD213PS  Z16, Z5, Z15
+	VBROADCASTSS float3d6357f7<>+0(SB), Z16
+	VFMADD213PS  Z16, Z3, Z0
+	VFMADD213PS  Z16, Z4, Z14
+	VFMADD213PS  Z16, Z5, Z15
+	VBROADCASTSS float3e75fd26<>+0(SB), Z16
+	VFMADD213PS  Z16, Z3, Z0
+	VFMADD213PS  Z16, Z4, Z14
+	VFMADD213PS  Z16, Z5, Z15
+	VBROADCASTSS float3f317218<>+0(SB), Z16
+	VFMADD213PS  Z16, Z3, Z0
+	VFMADD213PS  Z16, Z4, Z14
+	VFMADD213PS  Z16, Z5, Z15
+	VBROADCASTSS float3f800000<>+0(SB), Z16
+	VFMADD213PS  Z16, Z3, Z0
+	VFMADD213PS  Z16, Z4, Z14
+	VFMADD213PS  Z16, Z5, Z15
+	VMULPS       Z1, Z0, Z3
+	VMULPS       Z12, Z14, Z4
+	VMULPS       Z13, Z15, Z5
+	VADDPS       Z2, Z3, Z3
+	VMOVUPS      Z3, 64(R9)
+	VADDPS       128(R9), Z4, Z4
+	VADDPS       Z4, Z5, Z5
+	VMOVUPS      Z5, 128(R9)
+	VCVTDQ2PS    Z6, Z6
+	VMOVUPS      (DI)(BX*1), Z0
+	VFMADD213PS  (R8)(BX*1), Z0, Z6
+	VCVTDQ2PS    Z7, Z7
+	VMOVUPS      64(DI)(BX*1), Z0
+	VFMADD213PS  64(R8)(BX*1), Z0, Z7
+	VCVTDQ2PS    Z8, Z8
+	VMOVUPS      (DI)(BX*1), Z0
+	VFMADD213PS  (R8)(BX*1), Z0, Z8
+	VBROADCASTSS floatc2700000<>+0(SB), Z0
+	VMAXPS       Z6, Z0, Z6
+	VMAXPS       Z7, Z0, Z7
+	VMAXPS       Z8, Z0, Z8
+	VBROADCASTSS float42f00000<>+0(SB), Z0
+	VMINPS       Z6, Z0, Z6
+	VMINPS       Z7, Z0, Z7
+	VMINPS       Z8, Z0, Z8
+	VBROADCASTSS float4b40007f<>+0(SB), Z0
+	VADDPS       Z0, Z6, Z1
+	VSUBPS       Z0, Z1, Z2
+	VSUBPS       Z2, Z6, Z6
+	VPSLLD       $0x17, Z1, Z1
+	VADDPS       Z0, Z7, Z2
+	VSUBPS       Z0, Z2, Z3
+	VSUBPS       Z3, Z7, Z7
+	VPSLLD       $0x17, Z2, Z2
+	VADDPS       Z0, Z8, Z3
+	VSUBPS       Z0, Z3, Z0
+	VSUBPS       Z0, Z8, Z8
+	VPSLLD       $0x17, Z3, Z3
+	VBROADCASTSS float3aaf6434<>+0(SB), Z0
+	VBROADCASTSS float3aaf6434<>+0(SB), Z4
+	VBROADCASTSS float3aaf6434<>+0(SB), Z5
+	VBROADCASTSS float3c1e5fb0<>+0(SB), Z12
+	VFMADD213PS  Z12, Z6, Z0
+	VFMADD213PS  Z12, Z7, Z4
+	VFMADD213PS  Z12, Z8, Z5
+	VBROADCASTSS float3d6357f7<>+0(SB), Z12
+	VFMADD213PS  Z12, Z6, Z0
+	VFMADD213PS  Z12, Z7, Z4
+	VFMADD213PS  Z12, Z8, Z5
+	VBROADCASTSS float3e75fd26<>+0(SB), Z12
+	VFMADD213PS  Z12, Z6, Z0
+	VFMADD213PS  Z12, Z7, Z4
+	VFMADD213PS  Z12, Z8, Z5
+	VBROADCASTSS float3f317218<>+0(SB), Z12
+	VFMADD213PS  Z12, Z6, Z0
+	VFMADD213PS  Z12, Z7, Z4
+	VFMADD213PS  Z12, Z8, Z5
+	VBROADCASTSS float3f800000<>+0(SB), Z12
+	VFMADD213PS  Z12, Z6, Z0
+	VFMADD213PS  Z12, Z7, Z4
+	VFMADD213PS  Z12, Z8, Z5
+	VMULPS       Z1, Z0, Z6
+	VMULPS       Z2, Z4, Z7
+	VMULPS       Z3, Z5, Z8
+	VADDPS       192(R9), Z6, Z6
+	VADDPS       Z6, Z7, Z7
+	VMOVUPS      Z7, 192(R9)
+	VADDPS       256(R9), Z8, Z8
+	VCVTDQ2PS    Z9, Z9
+	VMOVUPS      64(DI)(BX*1), Z0
+	VFMADD213PS  64(R8)(BX*1), Z0, Z9
+	VCVTDQ2PS    Z10, Z10
+	VMOVUPS      (DI)(BX*1), Z0
+	VFMADD213PS  (R8)(BX*1), Z0, Z10
+	VCVTDQ2PS    Z11, Z11
+	VMOVUPS      64(DI)(BX*1), Z0
+	VFMADD213PS  64(R8)(BX*1), Z0, Z11
+	VBROADCASTSS floatc2700000<>+0(SB), Z0
+	VMAXPS       Z9, Z0, Z9
+	VMAXPS       Z10, Z0, Z10
+	VMAXPS       Z11, Z0, Z11
+	VBROADCASTSS float42f00000<>+0(SB), Z0
+	VMINPS       Z9, Z0, Z9
+	VMINPS       Z10, Z0, Z10
+	VMINPS       Z11, Z0, Z11
+	VBROADCASTSS float4b40007f<>+0(SB), Z0
+	VADDPS       Z0, Z9, Z1
+	VSUBPS       Z0, Z1, Z2
+	VSUBPS       Z2, Z9, Z9
+	VPSLLD       $0x17, Z1, Z1
+	VADDPS       Z0, Z10, Z2
+	VSUBPS       Z0, Z2, Z3
+	VSUBPS       Z3, Z10, Z10
+	VPSLLD       $0x17, Z2, Z2
+	VADDPS       Z0, Z11, Z3
+	VSUBPS       Z0, Z3, Z0
+	VSUBPS       Z0, Z11, Z11
+	VPSLLD       $0x17, Z3, Z3
+	VBROADCASTSS float3aaf6434<>+0(SB), Z0
+	VBROADCASTSS float3aaf6434<>+0(SB), Z4
+	VBROADCASTSS float3aaf6434<>+0(SB), Z5
+	VBROADCASTSS float3c1e5fb0<>+0(SB), Z6
+	VFMADD213PS  Z6, Z9, Z0
+	VFMADD213PS  Z6, Z10, Z4
+	VFMADD213PS  Z6, Z11, Z5
+	VBROADCASTSS float3d6357f7<>+0(SB), Z6
+	VFMADD213PS  Z6, Z9, Z0
+	VFMADD213PS  Z6, Z10, Z4
+	VFMADD213PS  Z6, Z11, Z5
+	VBROADCASTSS float3e75fd26<>+0(SB), Z6
+	VFMADD213PS  Z6, Z9, Z0
+	VFMADD213PS  Z6, Z10, Z4
+	VFMADD213PS  Z6, Z11, Z5
+	VBROADCASTSS float3f317218<>+0(SB), Z6
+	VFMADD213PS  Z6, Z9, Z0
+	VFMADD213PS  Z6, Z10, Z4
+	VFMADD213PS  Z6, Z11, Z5
+	VBROADCASTSS float3f800000<>+0(SB), Z6
+	VFMADD213PS  Z6, Z9, Z0
+	VFMADD213PS  Z6, Z10, Z4
+	VFMADD213PS  Z6, Z11, Z5
+	VMULPS       Z1, Z0, Z9
+	VMULPS       Z2, Z4, Z10
+	VMULPS       Z3, Z5, Z11
+	VADDPS       Z8, Z9, Z9
+	VMOVUPS      Z9, 256(R9)
+	VADDPS       320(R9), Z10, Z10
+	VADDPS       Z10, Z11, Z11
+	VMOVUPS      Z11, 320(R9)
+	LEAQ         (DX)(CX*1), DX
+	ADDQ         $0x00000080, BX
 
-panels19Test:
+panels30Test:
 	SUBQ $0x01, SI
-	JGE  panels19
+	JGE  panels30
 	VZEROUPPER
 	RET
 
 // func tanhAVX512(x []float32)
 // Requires: AVX, AVX512F
 TEXT ·tanhAVX512(SB), NOSPLIT, $0-24
-	VBROADCASTSS floatc2700000<>+0(SB), Z0
-	VBROADCASTSS float42f00000<>+0(SB), Z1
-	VBROADCASTSS float4b40007f<>+0(SB), Z2
-	VBROADCASTSS float3aaf6434<>+0(SB), Z3
-	VBROADCASTSS float3c1e5fb0<>+0(SB), Z4
-	VBROADCASTSS float3d6357f7<>+0(SB), Z5
-	VBROADCASTSS float3e75fd26<>+0(SB), Z6
-	VBROADCASTSS float3f317218<>+0(SB), Z7
-	VBROADCASTSS float3f800000<>+0(SB), Z8
-	VBROADCASTSS float4038aa3b<>+0(SB), Z9
-	VBROADCASTSS float3f800000<>+0(SB), Z10
-	MOVQ         x_len+8(FP), CX
-	MOVQ         x_base+0(FP), DX
-	XORQ         AX, AX
+	MOVQ x_base+0(FP), CX
+	XORQ AX, AX
+	MOVQ x_len+8(FP), DX
+	SHRQ $0x04, DX
+	JMP  vectors32Test
 
-loop:
-	VMULPS      (DX)(AX*4), Z9, Z11
-	VMAXPS      Z11, Z0, Z11
-	VMINPS      Z11, Z1, Z11
-	VADDPS      Z2, Z11, Z12
-	VSUBPS      Z2, Z12, Z13
-	VSUBPS      Z13, Z11, Z11
-	VMOVAPS     Z3, Z13
-	VFMADD213PS Z4, Z11, Z13
-	VFMADD213PS Z5, Z11, Z13
-	VFMADD213PS Z6, Z11, Z13
-	VFMADD213PS Z7, Z11, Z13
-	VFMADD213PS Z8, Z11, Z13
-	VPSLLD      $0x17, Z12, Z12
-	VMULPS      Z12, Z13, Z13
-	VADDPS      Z10, Z13, Z11
-	VSUBPS      Z10, Z13, Z13
-	VDIVPS      Z11, Z13, Z13
-	VMOVUPS     Z13, (DX)(AX*4)
-	ADDQ        $0x10, AX
-	CMPQ        AX, CX
-	JLT         loop
+vectors32:
+	VMOVUPS      (CX)(AX*4), Z0
+	VMOVUPS      64(CX)(AX*4), Z1
+	VMOVUPS      128(CX)(AX*4), Z2
+	VMOVUPS      192(CX)(AX*4), Z3
+	VBROADCASTSS float4038aa3b<>+0(SB), Z4
+	VMULPS       Z0, Z4, Z0
+	VMULPS       Z1, Z4, Z1
+	VMULPS       Z2, Z4, Z2
+	VMULPS       Z3, Z4, Z3
+	VBROADCASTSS floatc2700000<>+0(SB), Z4
+	VMAXPS       Z0, Z4, Z0
+	VMAXPS       Z1, Z4, Z1
+	VMAXPS       Z2, Z4, Z2
+	VMAXPS       Z3, Z4, Z3
+	VBROADCASTSS float42f00000<>+0(SB), Z4
+	VMINPS       Z0, Z4, Z0
+	VMINPS       Z1, Z4, Z1
+	VMINPS       Z2, Z4, Z2
+	VMINPS       Z3, Z4, Z3
+	VBROADCASTSS float4b40007f<>+0(SB), Z4
+	VADDPS       Z4, Z0, Z5
+	VSUBPS       Z4, Z5, Z6
+	VSUBPS       Z6, Z0, Z0
+	VPSLLD       $0x17, Z5, Z5
+	VADDPS       Z4, Z1, Z6
+	VSUBPS       Z4, Z6, Z7
+	VSUBPS       Z7, Z1, Z1
+	VPSLLD       $0x17, Z6, Z6
+	VADDPS       Z4, Z2, Z7
+	VSUBPS       Z4, Z7, Z8
+	VSUBPS       Z8, Z2, Z2
+	VPSLLD       $0x17, Z7, Z7
+	VADDPS       Z4, Z3, Z8
+	VSUBPS       Z4, Z8, Z4
+	VSUBPS       Z4, Z3, Z3
+	VPSLLD       $0x17, Z8, Z8
+	VBROADCASTSS float3aaf6434<>+0(SB), Z4
+	VBROADCASTSS float3aaf6434<>+0(SB), Z9
+	VBROADCASTSS float3aaf6434<>+0(SB), Z10
+	VBROADCASTSS float3aaf6434<>+0(SB), Z11
+	VBROADCASTSS float3c1e5fb0<>+0(SB), Z12
+	VFMADD213PS  Z12, Z0, Z4
+	VFMADD213PS  Z12, Z1, Z9
+	VFMADD213PS  Z12, Z2, Z10
+	VFMADD213PS  Z12, Z3, Z11
+	VBROADCASTSS float3d6357f7<>+0(SB), Z12
+	VFMADD213PS  Z12, Z0, Z4
+	VFMADD213PS  Z12, Z1, Z9
+	VFMADD213PS  Z12, Z2, Z10
+	VFMADD213PS  Z12, Z3, Z11
+	VBROADCASTSS float3e75fd26<>+0(SB), Z12
+	VFMADD213PS  Z12, Z0, Z4
+	VFMADD213PS  Z12, Z1, Z9
+	VFMADD213PS  Z12, Z2, Z10
+	VFMADD213PS  Z12, Z3, Z11
+	VBROADCASTSS float3f317218<>+0(SB), Z12
+	VFMADD213PS  Z12, Z0, Z4
+	VFMADD213PS  Z12, Z1, Z9
+	VFMADD213PS  Z12, Z2, Z10
+	VFMADD213PS  Z12, Z3, Z11
+	VBROADCASTSS float3f800000<>+0(SB), Z12
+	VFMADD213PS  Z12, Z0, Z4
+	VFMADD213PS  Z12, Z1, Z9
+	VFMADD213PS  Z12, Z2, Z10
+	VFMADD213PS  Z12, Z3, Z11
+	VMULPS       Z5, Z4, Z0
+	VMULPS       Z6, Z9, Z1
+	VMULPS       Z7, Z10, Z2
+	VMULPS       Z8, Z11, Z3
+	VBROADCASTSS float3f800000<>+0(SB), Z4
+	VADDPS       Z4, Z0, Z5
+	VSUBPS       Z4, Z0, Z0
+	VDIVPS       Z5, Z0, Z0
+	VMOVUPS      Z0, (CX)(AX*4)
+	VADDPS       Z4, Z1, Z0
+	VSUBPS       Z4, Z1, Z1
+	VDIVPS       Z0, Z1, Z1
+	VMOVUPS      Z1, 64(CX)(AX*4)
+	VADDPS       Z4, Z2, Z0
+	VSUBPS       Z4, Z2, Z2
+	VDIVPS       Z0, Z2, Z2
+	VMOVUPS      Z2, 128(CX)(AX*4)
+	VADDPS       Z4, Z3, Z0
+	VSUBPS       Z4, Z3, Z3
+	VDIVPS       Z0, Z3, Z3
+	VMOVUPS      Z3, 192(CX)(AX*4)
+	ADDQ         $0x40, AX
+
+vectors32Test:
+	SUBQ $0x04, DX
+	JGE  vectors32
+	ADDQ $0x04, DX
+	JMP  vectors33Test
+
+vectors33:
+	VMOVUPS      (CX)(AX*4), Z0
+	VBROADCASTSS float4038aa3b<>+0(SB), Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS floatc2700000<>+0(SB), Z1
+	VMAXPS       Z0, Z1, Z0
+	VBROADCASTSS float42f00000<>+0(SB), Z1
+	VMINPS       Z0, Z1, Z0
+	VBROADCASTSS float4b40007f<>+0(SB), Z1
+	VADDPS       Z1, Z0, Z2
+	VSUBPS       Z1, Z2, Z1
+	VSUBPS       Z1, Z0, Z0
+	VPSLLD       $0x17, Z2, Z2
+	VBROADCASTSS float3aaf6434<>+0(SB), Z1
+	VBROADCASTSS float3c1e5fb0<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z1
+	VBROADCASTSS float3d6357f7<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z1
+	VBROADCASTSS float3e75fd26<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z1
+	VBROADCASTSS float3f317218<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z1
+	VBROADCASTSS float3f800000<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z1
+	VMULPS       Z2, Z1, Z0
+	VBROADCASTSS float3f800000<>+0(SB), Z1
+	VADDPS       Z1, Z0, Z2
+	VSUBPS       Z1, Z0, Z0
+	VDIVPS       Z2, Z0, Z0
+	VMOVUPS      Z0, (CX)(AX*4)
+	ADDQ         $0x10, AX
+
+vectors33Test:
+	SUBQ $0x01, DX
+	JGE  vectors33
 	VZEROUPPER
 	RET
 
 // func expSumAVX512(y []float32, x []float32, shift float32) float32
 // Requires: AVX, AVX512DQ, AVX512F, SSE
 TEXT ·expSumAVX512(SB), NOSPLIT, $0-60
-	VBROADCASTSS floatc2700000<>+0(SB), Z0
-	VBROADCASTSS float42f00000<>+0(SB), Z1
-	VBROADCASTSS float4b40007f<>+0(SB), Z2
-	VBROADCASTSS float3aaf6434<>+0(SB), Z3
-	VBROADCASTSS float3c1e5fb0<>+0(SB), Z4
-	VBROADCASTSS float3d6357f7<>+0(SB), Z5
-	VBROADCASTSS float3e75fd26<>+0(SB), Z6
-	VBROADCASTSS float3f317218<>+0(SB), Z7
-	VBROADCASTSS float3f800000<>+0(SB), Z8
-	VBROADCASTSS float3fb8aa3b<>+0(SB), Z9
-	VBROADCASTSS shift+48(FP), Z10
-	VXORPS       Z11, Z11, Z11
-	MOVQ         x_len+32(FP), CX
-	MOVQ         y_base+0(FP), DX
-	MOVQ         x_base+24(FP), BX
+	VBROADCASTSS shift+48(FP), Z0
+	VXORPS       Z1, Z1, Z1
+	MOVQ         y_base+0(FP), CX
+	MOVQ         x_base+24(FP), DX
 	XORQ         AX, AX
+	MOVQ         x_len+32(FP), BX
+	SHRQ         $0x04, BX
+	JMP          vectors34Test
 
-loop:
-	VMOVUPS       (BX)(AX*4), Z12
-	VSUBPS        Z10, Z12, Z12
-	VMULPS        Z9, Z12, Z12
-	VMAXPS        Z12, Z0, Z12
-	VMINPS        Z12, Z1, Z12
-	VADDPS        Z2, Z12, Z13
-	VSUBPS        Z2, Z13, Z14
-	VSUBPS        Z14, Z12, Z12
-	VMOVAPS       Z3, Z14
-	VFMADD213PS   Z4, Z12, Z14
-	VFMADD213PS   Z5, Z12, Z14
-	VFMADD213PS   Z6, Z12, Z14
-	VFMADD213PS   Z7, Z12, Z14
-	VFMADD213PS   Z8, Z12, Z14
-	VPSLLD        $0x17, Z13, Z13
-	VMULPS        Z13, Z14, Z14
-	VMOVUPS       Z14, (DX)(AX*4)
-	VADDPS        Z14, Z11, Z11
-	ADDQ          $0x10, AX
-	CMPQ          AX, CX
-	JLT           loop
-	VEXTRACTF32X8 $0x01, Z11, Y0
-	VADDPS        Y0, Y11, Y11
-	VEXTRACTF128  $0x01, Y11, X0
-	VADDPS        X0, X11, X11
-	VHADDPS       X11, X11, X11
-	VHADDPS       X11, X11, X11
+vectors34:
+	VMOVUPS      (DX)(AX*4), Z2
+	VMOVUPS      64(DX)(AX*4), Z3
+	VMOVUPS      128(DX)(AX*4), Z4
+	VMOVUPS      192(DX)(AX*4), Z5
+	VSUBPS       Z0, Z2, Z2
+	VSUBPS       Z0, Z3, Z3
+	VSUBPS       Z0, Z4, Z4
+	VSUBPS       Z0, Z5, Z5
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Z6
+	VMULPS       Z2, Z6, Z2
+	VMULPS       Z3, Z6, Z3
+	VMULPS       Z4, Z6, Z4
+	VMULPS       Z5, Z6, Z5
+	VBROADCASTSS floatc2700000<>+0(SB), Z6
+	VMAXPS       Z2, Z6, Z2
+	VMAXPS       Z3, Z6, Z3
+	VMAXPS       Z4, Z6, Z4
+	VMAXPS       Z5, Z6, Z5
+	VBROADCASTSS float42f00000<>+0(SB), Z6
+	VMINPS       Z2, Z6, Z2
+	VMINPS       Z3, Z6, Z3
+	VMINPS       Z4, Z6, Z4
+	VMINPS       Z5, Z6, Z5
+	VBROADCASTSS float4b40007f<>+0(SB), Z6
+	VADDPS       Z6, Z2, Z7
+	VSUBPS       Z6, Z7, Z8
+	VSUBPS       Z8, Z2, Z2
+	VPSLLD       $0x17, Z7, Z7
+	VADDPS       Z6, Z3, Z8
+	VSUBPS       Z6, Z8, Z9
+	VSUBPS       Z9, Z3, Z3
+	VPSLLD       $0x17, Z8, Z8
+	VADDPS       Z6, Z4, Z9
+	VSUBPS       Z6, Z9, Z10
+	VSUBPS       Z10, Z4, Z4
+	VPSLLD       $0x17, Z9, Z9
+	VADDPS       Z6, Z5, Z10
+	VSUBPS       Z6, Z10, Z6
+	VSUBPS       Z6, Z5, Z5
+	VPSLLD       $0x17, Z10, Z10
+	VBROADCASTSS float3aaf6434<>+0(SB), Z6
+	VBROADCASTSS float3aaf6434<>+0(SB), Z11
+	VBROADCASTSS float3aaf6434<>+0(SB), Z12
+	VBROADCASTSS float3aaf6434<>+0(SB), Z13
+	VBROADCASTSS float3c1e5fb0<>+0(SB), Z14
+	VFMADD213PS  Z14, Z2, Z6
+	VFMADD213PS  Z14, Z3, Z11
+	VFMADD213PS  Z14, Z4, Z12
+	VFMADD213PS  Z14, Z5, Z13
+	VBROADCASTSS float3d6357f7<>+0(SB), Z14
+	VFMADD213PS  Z14, Z2, Z6
+	VFMADD213PS  Z14, Z3, Z11
+	VFMADD213PS  Z14, Z4, Z12
+	VFMADD213PS  Z14, Z5, Z13
+	VBROADCASTSS float3e75fd26<>+0(SB), Z14
+	VFMADD213PS  Z14, Z2, Z6
+	VFMADD213PS  Z14, Z3, Z11
+	VFMADD213PS  Z14, Z4, Z12
+	VFMADD213PS  Z14, Z5, Z13
+	VBROADCASTSS float3f317218<>+0(SB), Z14
+	VFMADD213PS  Z14, Z2, Z6
+	VFMADD213PS  Z14, Z3, Z11
+	VFMADD213PS  Z14, Z4, Z12
+	VFMADD213PS  Z14, Z5, Z13
+	VBROADCASTSS float3f800000<>+0(SB), Z14
+	VFMADD213PS  Z14, Z2, Z6
+	VFMADD213PS  Z14, Z3, Z11
+	VFMADD213PS  Z14, Z4, Z12
+	VFMADD213PS  Z14, Z5, Z13
+	VMULPS       Z7, Z6, Z2
+	VMULPS       Z8, Z11, Z3
+	VMULPS       Z9, Z12, Z4
+	VMULPS       Z10, Z13, Z5
+	VMOVUPS      Z2, (CX)(AX*4)
+	VADDPS       Z2, Z1, Z1
+	VMOVUPS      Z3, 64(CX)(AX*4)
+	VADDPS       Z3, Z1, Z1
+	VMOVUPS      Z4, 128(CX)(AX*4)
+	VADDPS       Z4, Z1, Z1
+	VMOVUPS      Z5, 192(CX)(AX*4)
+	VADDPS       Z5, Z1, Z1
+	ADDQ         $0x40, AX
+
+vectors34Test:
+	SUBQ $0x04, BX
+	JGE  vectors34
+	ADDQ $0x04, BX
+	JMP  vectors35Test
+
+vectors35:
+	VMOVUPS      (DX)(AX*4), Z2
+	VSUBPS       Z0, Z2, Z2
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Z3
+	VMULPS       Z2, Z3, Z2
+	VBROADCASTSS floatc2700000<>+0(SB), Z3
+	VMAXPS       Z2, Z3, Z2
+	VBROADCASTSS float42f00000<>+0(SB), Z3
+	VMINPS       Z2, Z3, Z2
+	VBROADCASTSS float4b40007f<>+0(SB), Z3
+	VADDPS       Z3, Z2, Z4
+	VSUBPS       Z3, Z4, Z3
+	VSUBPS       Z3, Z2, Z2
+	VPSLLD       $0x17, Z4, Z4
+	VBROADCASTSS float3aaf6434<>+0(SB), Z3
+	VBROADCASTSS float3c1e5fb0<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z3
+	VBROADCASTSS float3d6357f7<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z3
+	VBROADCASTSS float3e75fd26<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z3
+	VBROADCASTSS float3f317218<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z3
+	VBROADCASTSS float3f800000<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z3
+	VMULPS       Z4, Z3, Z2
+	VMOVUPS      Z2, (CX)(AX*4)
+	VADDPS       Z2, Z1, Z1
+	ADDQ         $0x10, AX
+
+vectors35Test:
+	SUBQ          $0x01, BX
+	JGE           vectors35
+	VEXTRACTF32X8 $0x01, Z1, Y0
+	VADDPS        Y0, Y1, Y1
+	VEXTRACTF128  $0x01, Y1, X0
+	VADDPS        X0, X1, X1
+	VHADDPS       X1, X1, X1
+	VHADDPS       X1, X1, X1
 	VZEROUPPER
-	MOVSS         X11, ret+56(FP)
+	MOVSS         X1, ret+56(FP)
 	RET
 
 // func dotAVX512(x []float32, y []float32) float32
 // Requires: AVX, AVX512DQ, AVX512F, SSE
 TEXT ·dotAVX512(SB), NOSPLIT, $0-52
 	VXORPS Z0, Z0, Z0
-	MOVQ   x_len+8(FP), CX
-	MOVQ   x_base+0(FP), DX
-	MOVQ   y_base+24(FP), BX
+	MOVQ   x_base+0(FP), CX
+	MOVQ   y_base+24(FP), DX
 	XORQ   AX, AX
+	MOVQ   x_len+8(FP), BX
+	SHRQ   $0x04, BX
+	JMP    vectors36Test
 
-loop:
-	VMOVUPS       (BX)(AX*4), Z1
-	VFMADD231PS   (DX)(AX*4), Z1, Z0
-	ADDQ          $0x10, AX
-	CMPQ          AX, CX
-	JLT           loop
+vectors36:
+	VMOVUPS     (DX)(AX*4), Z1
+	VFMADD231PS (CX)(AX*4), Z1, Z0
+	ADDQ        $0x10, AX
+
+vectors36Test:
+	SUBQ          $0x01, BX
+	JGE           vectors36
 	VEXTRACTF32X8 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
 	VEXTRACTF128  $0x01, Y0, X1
@@ -2460,17 +3722,21 @@ loop:
 // Requires: AVX, AVX512F
 TEXT ·scaleAVX512(SB), NOSPLIT, $0-52
 	VBROADCASTSS factor+48(FP), Z0
-	MOVQ         x_len+32(FP), CX
-	MOVQ         y_base+0(FP), DX
-	MOVQ         x_base+24(FP), BX
+	MOVQ         y_base+0(FP), CX
+	MOVQ         x_base+24(FP), DX
 	XORQ         AX, AX
+	MOVQ         x_len+32(FP), BX
+	SHRQ         $0x04, BX
+	JMP          vectors37Test
 
-loop:
-	VMULPS  (BX)(AX*4), Z0, Z1
-	VMOVUPS Z1, (DX)(AX*4)
+vectors37:
+	VMULPS  (DX)(AX*4), Z0, Z1
+	VMOVUPS Z1, (CX)(AX*4)
 	ADDQ    $0x10, AX
-	CMPQ    AX, CX
-	JLT     loop
+
+vectors37Test:
+	SUBQ $0x01, BX
+	JGE  vectors37
 	VZEROUPPER
 	RET
 
@@ -2479,36 +3745,44 @@ loop:
 TEXT ·scaleAddAVX512(SB), NOSPLIT, $0-60
 	VBROADCASTSS keep+24(FP), Z0
 	VBROADCASTSS add+56(FP), Z1
-	MOVQ         x_len+40(FP), CX
-	MOVQ         y_base+0(FP), DX
-	MOVQ         x_base+32(FP), BX
+	MOVQ         y_base+0(FP), CX
+	MOVQ         x_base+32(FP), DX
 	XORQ         AX, AX
+	MOVQ         x_len+40(FP), BX
+	SHRQ         $0x04, BX
+	JMP          vectors38Test
 
-loop:
-	VMULPS      (DX)(AX*4), Z0, Z2
-	VFMADD231PS (BX)(AX*4), Z1, Z2
-	VMOVUPS     Z2, (DX)(AX*4)
+vectors38:
+	VMULPS      (CX)(AX*4), Z0, Z2
+	VFMADD231PS (DX)(AX*4), Z1, Z2
+	VMOVUPS     Z2, (CX)(AX*4)
 	ADDQ        $0x10, AX
-	CMPQ        AX, CX
-	JLT         loop
+
+vectors38Test:
+	SUBQ $0x01, BX
+	JGE  vectors38
 	VZEROUPPER
 	RET
 
 // func multiplyAVX512(y []float32, x []float32)
 // Requires: AVX, AVX512F
 TEXT ·multiplyAVX512(SB), NOSPLIT, $0-48
-	MOVQ x_len+32(FP), CX
-	MOVQ y_base+0(FP), DX
-	MOVQ x_base+24(FP), BX
+	MOVQ y_base+0(FP), CX
+	MOVQ x_base+24(FP), DX
 	XORQ AX, AX
+	MOVQ x_len+32(FP), BX
+	SHRQ $0x04, BX
+	JMP  vectors39Test
 
-loop:
-	VMOVUPS (DX)(AX*4), Z0
-	VMULPS  (BX)(AX*4), Z0, Z0
-	VMOVUPS Z0, (DX)(AX*4)
+vectors39:
+	VMOVUPS (CX)(AX*4), Z0
+	VMULPS  (DX)(AX*4), Z0, Z0
+	VMOVUPS Z0, (CX)(AX*4)
 	ADDQ    $0x10, AX
-	CMPQ    AX, CX
-	JLT     loop
+
+vectors39Test:
+	SUBQ $0x01, BX
+	JGE  vectors39
 	VZEROUPPER
 	RET
 
@@ -2530,9 +3804,9 @@ TEXT ·spinAVX512(SB), NOSPLIT, $0-8
 	VXORPS       Z10, Z10, Z10
 	VXORPS       Z11, Z11, Z11
 	MOVQ         steps+0(FP), AX
-	JMP          steps21Test
+	JMP          steps40Test
 
-steps21:
+steps40:
 	VFMADD231PS Z12, Z13, Z0
 	VFMADD231PS Z12, Z13, Z1
 	VFMADD231PS Z12, Z13, Z2
@@ -2546,9 +3820,9 @@ steps21:
 	VFMADD231PS Z12, Z13, Z10
 	VFMADD231PS Z12, Z13, Z11
 
-steps21Test:
+steps40Test:
 	SUBQ $0x01, AX
-	JGE  steps21
+	JGE  steps40
 	VZEROUPPER
 	RET
 
@@ -2567,9 +3841,9 @@ vector:
 	MOVQ   weights_base+48(FP), BX
 	MOVQ   CX, SI
 	MOVQ   count+72(FP), DI
-	JMP    count22Test
+	JMP    count41Test
 
-count22:
+count41:
 	VBROADCASTSS (BX), Z4
 	VFMADD231PS  (SI), Z4, Z0
 	VBROADCASTSS 4(BX), Z4
@@ -2581,21 +3855,21 @@ count22:
 	ADDQ         $0x10, BX
 	ADDQ         $0x10, SI
 
-count22Test:
+count41Test:
 	SUBQ $0x04, DI
-	JGE  count22
+	JGE  count41
 	ADDQ $0x04, DI
-	JMP  count23Test
+	JMP  count42Test
 
-count23:
+count42:
 	VBROADCASTSS (BX), Z4
 	VFMADD231PS  (SI), Z4, Z0
 	ADDQ         $0x04, BX
 	ADDQ         $0x04, SI
 
-count23Test:
+count42Test:
 	SUBQ    $0x01, DI
-	JGE     count23
+	JGE     count42
 	VADDPS  Z1, Z0, Z0
 	VADDPS  Z3, Z2, Z2
 	VADDPS  Z2, Z0, Z0
@@ -2610,50 +3884,155 @@ count23Test:
 // func swishAVX512(x []float32, linear float32, cubic float32)
 // Requires: AVX, AVX512F
 TEXT ·swishAVX512(SB), NOSPLIT, $0-32
-	VBROADCASTSS floatc2700000<>+0(SB), Z0
-	VBROADCASTSS float42f00000<>+0(SB), Z1
-	VBROADCASTSS float4b40007f<>+0(SB), Z2
-	VBROADCASTSS float3aaf6434<>+0(SB), Z3
-	VBROADCASTSS float3c1e5fb0<>+0(SB), Z4
-	VBROADCASTSS float3d6357f7<>+0(SB), Z5
-	VBROADCASTSS float3e75fd26<>+0(SB), Z6
-	VBROADCASTSS float3f317218<>+0(SB), Z7
-	VBROADCASTSS float3f800000<>+0(SB), Z8
-	VBROADCASTSS linear+24(FP), Z9
-	VBROADCASTSS cubic+28(FP), Z10
-	VBROADCASTSS float3fb8aa3b<>+0(SB), Z11
-	VMULPS       Z11, Z9, Z9
-	VMULPS       Z11, Z10, Z10
-	VBROADCASTSS float3f800000<>+0(SB), Z11
-	MOVQ         x_len+8(FP), CX
-	MOVQ         x_base+0(FP), DX
+	VBROADCASTSS linear+24(FP), Z0
+	VBROADCASTSS cubic+28(FP), Z1
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Z2
+	VMULPS       Z0, Z2, Z0
+	VMULPS       Z1, Z2, Z1
+	MOVQ         x_base+0(FP), CX
 	XORQ         AX, AX
+	MOVQ         x_len+8(FP), DX
+	SHRQ         $0x04, DX
+	JMP          vectors43Test
 
-loop:
-	VMOVUPS     (DX)(AX*4), Z12
-	VMULPS      Z12, Z12, Z12
-	VFMADD213PS Z9, Z10, Z12
-	VMULPS      (DX)(AX*4), Z12, Z12
-	VMAXPS      Z12, Z0, Z12
-	VMINPS      Z12, Z1, Z12
-	VADDPS      Z2, Z12, Z13
-	VSUBPS      Z2, Z13, Z14
-	VSUBPS      Z14, Z12, Z12
-	VMOVAPS     Z3, Z14
-	VFMADD213PS Z4, Z12, Z14
-	VFMADD213PS Z5, Z12, Z14
-	VFMADD213PS Z6, Z12, Z14
-	VFMADD213PS Z7, Z12, Z14
-	VFMADD213PS Z8, Z12, Z14
-	VPSLLD      $0x17, Z13, Z13
-	VMULPS      Z13, Z14, Z14
-	VADDPS      Z11, Z14, Z12
-	VDIVPS      Z12, Z14, Z14
-	VMULPS      (DX)(AX*4), Z14, Z14
-	VMOVUPS     Z14, (DX)(AX*4)
-	ADDQ        $0x10, AX
-	CMPQ        AX, CX
-	JLT         loop
+vectors43:
+	VMOVUPS      (CX)(AX*4), Z2
+	VMOVUPS      64(CX)(AX*4), Z3
+	VMOVUPS      128(CX)(AX*4), Z4
+	VMOVUPS      192(CX)(AX*4), Z5
+	VMULPS       Z2, Z2, Z2
+	VFMADD213PS  Z0, Z1, Z2
+	VMULPS       (CX)(AX*4), Z2, Z2
+	VMULPS       Z3, Z3, Z3
+	VFMADD213PS  Z0, Z1, Z3
+	VMULPS       64(CX)(AX*4), Z3, Z3
+	VMULPS       Z4, Z4, Z4
+	VFMADD213PS  Z0, Z1, Z4
+	VMULPS       128(CX)(AX*4), Z4, Z4
+	VMULPS       Z5, Z5, Z5
+	VFMADD213PS  Z0, Z1, Z5
+	VMULPS       192(CX)(AX*4), Z5, Z5
+	VBROADCASTSS floatc2700000<>+0(SB), Z6
+	VMAXPS       Z2, Z6, Z2
+	VMAXPS       Z3, Z6, Z3
+	VMAXPS       Z4, Z6, Z4
+	VMAXPS       Z5, Z6, Z5
+	VBROADCASTSS float42f00000<>+0(SB), Z6
+	VMINPS       Z2, Z6, Z2
+	VMINPS       Z3, Z6, Z3
+	VMINPS       Z4, Z6, Z4
+	VMINPS       Z5, Z6, Z5
+	VBROADCASTSS float4b40007f<>+0(SB), Z6
+	VADDPS       Z6, Z2, Z7
+	VSUBPS       Z6, Z7, Z8
+	VSUBPS       Z8, Z2, Z2
+	VPSLLD       $0x17, Z7, Z7
+	VADDPS       Z6, Z3, Z8
+	VSUBPS       Z6, Z8, Z9
+	VSUBPS       Z9, Z3, Z3
+	VPSLLD       $0x17, Z8, Z8
+	VADDPS       Z6, Z4, Z9
+	VSUBPS       Z6, Z9, Z10
+	VSUBPS       Z10, Z4, Z4
+	VPSLLD       $0x17, Z9, Z9
+	VADDPS       Z6, Z5, Z10
+	VSUBPS       Z6, Z10, Z6
+	VSUBPS       Z6, Z5, Z5
+	VPSLLD       $0x17, Z10, Z10
+	VBROADCASTSS float3aaf6434<>+0(SB), Z6
+	VBROADCASTSS float3aaf6434<>+0(SB), Z11
+	VBROADCASTSS float3aaf6434<>+0(SB), Z12
+	VBROADCASTSS float3aaf6434<>+0(SB), Z13
+	VBROADCASTSS float3c1e5fb0<>+0(SB), Z14
+	VFMADD213PS  Z14, Z2, Z6
+	VFMADD213PS  Z14, Z3, Z11
+	VFMADD213PS  Z14, Z4, Z12
+	VFMADD213PS  Z14, Z5, Z13
+	VBROADCASTSS float3d6357f7<>+0(SB), Z14
+	VFMADD213PS  Z14, Z2, Z6
+	VFMADD213PS  Z14, Z3, Z11
+	VFMADD213PS  Z14, Z4, Z12
+	VFMADD213PS  Z14, Z5, Z13
+	VBROADCASTSS float3e75fd26<>+0(SB), Z14
+	VFMADD213PS  Z14, Z2, Z6
+	VFMADD213PS  Z14, Z3, Z11
+	VFMADD213PS  Z14, Z4, Z12
+	VFMADD213PS  Z14, Z5, Z13
+	VBROADCASTSS float3f317218<>+0(SB), Z14
+	VFMADD213PS  Z14, Z2, Z6
+	VFMADD213PS  Z14, Z3, Z11
+	VFMADD213PS  Z14, Z4, Z12
+	VFMADD213PS  Z14, Z5, Z13
+	VBROADCASTSS float3f800000<>+0(SB), Z14
+	VFMADD213PS  Z14, Z2, Z6
+	VFMADD213PS  Z14, Z3, Z11
+	VFMADD213PS  Z14, Z4, Z12
+	VFMADD213PS  Z14, Z5, Z13
+	VMULPS       Z7, Z6, Z2
+	VMULPS       Z8, Z11, Z3
+	VMULPS       Z9, Z12, Z4
+	VMULPS       Z10, Z13, Z5
+	VBROADCASTSS float3f800000<>+0(SB), Z6
+	VADDPS       Z6, Z2, Z7
+	VDIVPS       Z7, Z2, Z2
+	VMULPS       (CX)(AX*4), Z2, Z2
+	VMOVUPS      Z2, (CX)(AX*4)
+	VADDPS       Z6, Z3, Z2
+	VDIVPS       Z2, Z3, Z3
+	VMULPS       64(CX)(AX*4), Z3, Z3
+	VMOVUPS      Z3, 64(CX)(AX*4)
+	VADDPS       Z6, Z4, Z2
+	VDIVPS       Z2, Z4, Z4
+	VMULPS       128(CX)(AX*4), Z4, Z4
+	VMOVUPS      Z4, 128(CX)(AX*4)
+	VADDPS       Z6, Z5, Z2
+	VDIVPS       Z2, Z5, Z5
+	VMULPS       192(CX)(AX*4), Z5, Z5
+	VMOVUPS      Z5, 192(CX)(AX*4)
+	ADDQ         $0x40, AX
+
+vectors43Test:
+	SUBQ $0x04, DX
+	JGE  vectors43
+	ADDQ $0x04, DX
+	JMP  vectors44Test
+
+vectors44:
+	VMOVUPS      (CX)(AX*4), Z2
+	VMULPS       Z2, Z2, Z2
+	VFMADD213PS  Z0, Z1, Z2
+	VMULPS       (CX)(AX*4), Z2, Z2
+	VBROADCASTSS floatc2700000<>+0(SB), Z3
+	VMAXPS       Z2, Z3, Z2
+	VBROADCASTSS float42f00000<>+0(SB), Z3
+	VMINPS       Z2, Z3, Z2
+	VBROADCASTSS float4b40007f<>+0(SB), Z3
+	VADDPS       Z3, Z2, Z4
+	VSUBPS       Z3, Z4, Z3
+	VSUBPS       Z3, Z2, Z2
+	VPSLLD       $0x17, Z4, Z4
+	VBROADCASTSS float3aaf6434<>+0(SB), Z3
+	VBROADCASTSS float3c1e5fb0<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z3
+	VBROADCASTSS float3d6357f7<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z3
+	VBROADCASTSS float3e75fd26<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z3
+	VBROADCASTSS float3f317218<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z3
+	VBROADCASTSS float3f800000<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z3
+	VMULPS       Z4, Z3, Z2
+	VBROADCASTSS float3f800000<>+0(SB), Z3
+	VADDPS       Z3, Z2, Z3
+	VDIVPS       Z3, Z2, Z2
+	VMULPS       (CX)(AX*4), Z2, Z2
+	VMOVUPS      Z2, (CX)(AX*4)
+	ADDQ         $0x10, AX
+
+vectors44Test:
+	SUBQ $0x01, DX
+	JGE  vectors44
 	VZEROUPPER
 	RET
 
@@ -2670,16 +4049,20 @@ row:
 	MOVQ   (DX)(SI*8), DI
 	LEAQ   (CX)(DI*4), DI
 	VXORPS Z0, Z0, Z0
-	MOVQ   x_len+32(FP), R9
-	MOVQ   x_base+24(FP), R10
+	MOVQ   x_base+24(FP), R9
 	XORQ   R8, R8
+	MOVQ   x_len+32(FP), R10
+	SHRQ   $0x04, R10
+	JMP    vectors45Test
 
-loop:
-	VMOVUPS       (R10)(R8*4), Z1
-	VFMADD231PS   (DI)(R8*4), Z1, Z0
-	ADDQ          $0x10, R8
-	CMPQ          R8, R9
-	JLT           loop
+vectors45:
+	VMOVUPS     (R9)(R8*4), Z1
+	VFMADD231PS (DI)(R8*4), Z1, Z0
+	ADDQ        $0x10, R8
+
+vectors45Test:
+	SUBQ          $0x01, R10
+	JGE           vectors45
 	VEXTRACTF32X8 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
 	VEXTRACTF128  $0x01, Y0, X1
@@ -2769,17 +4152,17 @@ TEXT ·productBlocksAVX512(SB), NOSPLIT, $0-96
 	MOVQ   b_base+56(FP), DX
 	XORQ   BX, BX
 	MOVQ   panels+88(FP), SI
-	JMP    panels24Test
+	JMP    panels46Test
 
-panels24:
+panels46:
 	MOVQ DX, DI
 	MOVQ a_base+32(FP), R8
 	LEAQ (R8)(AX*2), R9
 	ADDQ AX, R9
 	MOVQ depth+80(FP), R10
-	JMP  depth25Test
+	JMP  depth47Test
 
-depth25:
+depth47:
 	VBROADCASTSS 40(R8), Z0
 	VBROADCASTSS 40(R8), Z1
 	VBROADCASTSS 40(R8), Z2
@@ -3194,27 +4577,27 @@ depth25:
 	ADDQ         $0x0000002c, R9
 	ADDQ         $0x00000480, DI
 
-depth25Test:
+depth47Test:
 	SUBQ $0x01, R10
-	JGE  depth25
+	JGE  depth47
 	LEAQ (DX)(CX*2), DX
 	ADDQ $0x00000100, BX
 
-panels24Test:
+panels46Test:
 	SUBQ $0x02, SI
-	JGE  panels24
+	JGE  panels46
 	ADDQ $0x02, SI
-	JMP  panels26Test
+	JMP  panels48Test
 
-panels26:
+panels48:
 	MOVQ DX, DI
 	MOVQ a_base+32(FP), R8
 	LEAQ (R8)(AX*2), R9
 	ADDQ AX, R9
 	MOVQ depth+80(FP), R10
-	JMP  depth27Test
+	JMP  depth49Test
 
-depth27:
+depth49:
 	VBROADCASTSS 40(R8), Z0
 	VBROADCASTSS 40(R8), Z1
 	VBROADCASTSS 40(R8)(AX*1), Z2
@@ -3455,15 +4838,15 @@ depth27:
 	ADDQ         $0x0000002c, R9
 	ADDQ         $0x00000480, DI
 
-depth27Test:
+depth49Test:
 	SUBQ $0x01, R10
-	JGE  depth27
+	JGE  depth49
 	LEAQ (DX)(CX*1), DX
 	ADDQ $0x00000080, BX
 
-panels26Test:
+panels48Test:
 	SUBQ $0x01, SI
-	JGE  panels26
+	JGE  panels48
 	VZEROUPPER
 	RET
 

@@ -26,8 +26,8 @@ func (w width) dotRows() {
 	y := base("y")
 	eachOffset("row", base("rows"), func(i reg.Register, row operand.Mem) {
 		sum := w.zero()
-		w.eachVector([]string{"x"}, func(at map[string]operand.Mem) {
-			build.VFMADD231PS(row.Idx(at["x"].Index, 4), w.load(at["x"]), sum)
+		w.eachVector([]string{"x"}, 1, func(at position, _ int) {
+			build.VFMADD231PS(row.Idx(at.index, 4), w.load(at.in("x", 0)), sum)
 		})
 		w.addLanes(sum)
 		build.VMOVSS(sum.AsX(), operand.Mem{Base: y, Index: i, Scale: 4})

@@ -2,66 +2,101 @@ package main
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// eachVector emits a loop over slices that are as long as x: one or more whole vectors.
-func (w width) eachVector(slices []string, body func(at map[string]operand.Mem)) {
-	i := build.GP64()
-	length := build.Load(build.Param("x").Len(), build.GP64())
-	at := map[string]operand.Mem{}
-	for _, name := range slices {
-		at[name] = operand.Mem{Base: base(name), Index: i, Scale: 4}
-	}
-	build.XORQ(i, i)
-	build.Label("loop")
-	body(at)
-	build.ADDQ(operand.U8(w.lanes), i)
-	build.CMPQ(i, length)
-	build.JLT(operand.LabelRef("loop"))
+// A position is how far a loop has come along its slices.
+type position struct {
+	bases map[string]reg.Register
+	index reg.Register
+	step  int // bytes in a vector
 }
 
-// exp2 loads its constants, and returns the emitter of 2^x, which destroys x.
-func (w width) exp2() func(x reg.VecVirtual) reg.VecVirtual {
-	low, high, round := w.constant(minExponent), w.constant(maxExponent), w.constant(rounder)
-	var terms []reg.VecVirtual
-	for _, term := range powerOfTwo {
-		terms = append(terms, w.constant(term))
+// in returns the place of the jth vector from here.
+func (p position) in(slice string, j int) operand.Mem {
+	return operand.Mem{Base: p.bases[slice], Index: p.index, Scale: 4, Disp: j * p.step}
+}
+
+// eachVector emits a loop over slices that are as long as x, which is whole vectors.
+// The body takes most vectors at a time, and then one.
+func (w width) eachVector(slices []string, most int, body func(at position, vectors int)) {
+	at := position{map[string]reg.Register{}, build.GP64(), w.bytes()}
+	for _, name := range slices {
+		at.bases[name] = base(name)
 	}
-	return func(x reg.VecVirtual) reg.VecVirtual {
-		power, result := w.vector(), w.vector()
-		build.VMAXPS(x, low, x) // with x first, a NaN stays a NaN
-		build.VMINPS(x, high, x)
+	build.XORQ(at.index, at.index)
+	left := build.Load(build.Param("x").Len(), build.GP64())
+	build.SHRQ(operand.U8(bits.TrailingZeros(uint(w.lanes))), left)
+	countDown("vectors", left, most, func(vectors int) {
+		body(at, vectors)
+		build.ADDQ(operand.U8(vectors*w.lanes), at.index)
+	})
+}
+
+// An exponential is a long chain of dependent steps, so the loops take this many side by side.
+const chains = 4
+
+func (w width) loadEach(at position, slice string, vectors int) (values []reg.VecVirtual) {
+	for j := range vectors {
+		values = append(values, w.load(at.in(slice, j)))
+	}
+	return values
+}
+
+// apply emits v = v op constant for each of the values.
+func (w width) apply(op func(...operand.Op), constant reg.VecVirtual, values []reg.VecVirtual) {
+	for _, v := range values {
+		op(v, constant, v) // with v first, a NaN stays a NaN
+	}
+}
+
+// exp2 replaces each x with 2^x.
+func (w width) exp2(xs []reg.VecVirtual) {
+	w.apply(build.VMAXPS, w.constant(minExponent), xs)
+	w.apply(build.VMINPS, w.constant(maxExponent), xs)
+	round := w.constant(rounder)
+	var powers, results []reg.VecVirtual
+	for _, x := range xs {
+		power, nearest := w.vector(), w.vector()
 		build.VADDPS(round, x, power)
-		build.VSUBPS(round, power, result)
-		build.VSUBPS(result, x, x)
-		build.VMOVAPS(terms[0], result)
-		for _, term := range terms[1:] {
-			build.VFMADD213PS(term, x, result)
-		}
+		build.VSUBPS(round, power, nearest)
+		build.VSUBPS(nearest, x, x)
 		build.VPSLLD(operand.U8(23), power, power)
-		build.VMULPS(power, result, result)
-		return result
+		powers = append(powers, power)
+	}
+	for range xs {
+		results = append(results, w.constant(powerOfTwo[0]))
+	}
+	for _, value := range powerOfTwo[1:] {
+		term := w.constant(value)
+		for j, x := range xs {
+			build.VFMADD213PS(term, x, results[j])
+		}
+	}
+	for j, x := range xs {
+		build.VMULPS(powers[j], results[j], x)
 	}
 }
 
 // tanh x = (e^2x − 1) / (e^2x + 1)
 func (w width) tanh() {
 	w.begin("tanh", "func(x []float32)")
-	exp2 := w.exp2()
-	factor := w.constant(2 * math.Log2E)
-	one := w.constant(1)
-	w.eachVector([]string{"x"}, func(at map[string]operand.Mem) {
-		v := w.vector()
-		build.VMULPS(at["x"], factor, v)
-		e := exp2(v)
-		build.VADDPS(one, e, v)
-		build.VSUBPS(one, e, e)
-		build.VDIVPS(v, e, e)
-		build.VMOVUPS(e, at["x"])
+	w.eachVector([]string{"x"}, chains, func(at position, vectors int) {
+		values := w.loadEach(at, "x", vectors)
+		w.apply(build.VMULPS, w.constant(2*math.Log2E), values)
+		w.exp2(values)
+		one := w.constant(1)
+		for j, e := range values {
+			below := w.vector()
+			build.VADDPS(one, e, below)
+			build.VSUBPS(one, e, e)
+			build.VDIVPS(below, e, e)
+			build.VMOVUPS(e, at.in("x", j))
+		}
 	})
 	w.end()
 }
@@ -69,39 +104,43 @@ func (w width) tanh() {
 // swish x = x × e^u / (e^u + 1), where u = linear×x + cubic×x³
 func (w width) swish() {
 	w.begin("swish", "func(x []float32, linear, cubic float32)")
-	exp2 := w.exp2()
 	linear, cubic := w.scalar("linear"), w.scalar("cubic")
-	factor := w.constant(math.Log2E)
-	build.VMULPS(factor, linear, linear)
-	build.VMULPS(factor, cubic, cubic)
-	one := w.constant(1)
-	w.eachVector([]string{"x"}, func(at map[string]operand.Mem) {
-		u := w.load(at["x"])
-		build.VMULPS(u, u, u)
-		build.VFMADD213PS(linear, cubic, u)
-		build.VMULPS(at["x"], u, u)
-		e := exp2(u)
-		build.VADDPS(one, e, u)
-		build.VDIVPS(u, e, e)
-		build.VMULPS(at["x"], e, e)
-		build.VMOVUPS(e, at["x"])
+	w.apply(build.VMULPS, w.constant(math.Log2E), []reg.VecVirtual{linear, cubic})
+	w.eachVector([]string{"x"}, chains, func(at position, vectors int) {
+		values := w.loadEach(at, "x", vectors)
+		for j, u := range values {
+			build.VMULPS(u, u, u)
+			build.VFMADD213PS(linear, cubic, u)
+			build.VMULPS(at.in("x", j), u, u)
+		}
+		w.exp2(values)
+		one := w.constant(1)
+		for j, e := range values {
+			below := w.vector()
+			build.VADDPS(one, e, below)
+			build.VDIVPS(below, e, e)
+			build.VMULPS(at.in("x", j), e, e)
+			build.VMOVUPS(e, at.in("x", j))
+		}
 	})
 	w.end()
 }
 
 func (w width) expSum() {
 	w.begin("expSum", "func(y, x []float32, shift float32) float32")
-	exp2 := w.exp2()
-	factor := w.constant(math.Log2E)
 	shift := w.scalar("shift")
 	sum := w.zero()
-	w.eachVector([]string{"y", "x"}, func(at map[string]operand.Mem) {
-		v := w.load(at["x"])
-		build.VSUBPS(shift, v, v)
-		build.VMULPS(factor, v, v)
-		e := exp2(v)
-		build.VMOVUPS(e, at["y"])
-		build.VADDPS(e, sum, sum)
+	w.eachVector([]string{"y", "x"}, chains, func(at position, vectors int) {
+		values := w.loadEach(at, "x", vectors)
+		for _, v := range values {
+			build.VSUBPS(shift, v, v)
+		}
+		w.apply(build.VMULPS, w.constant(math.Log2E), values)
+		w.exp2(values)
+		for j, e := range values {
+			build.VMOVUPS(e, at.in("y", j))
+			build.VADDPS(e, sum, sum)
+		}
 	})
 	w.returnSum(sum)
 }
@@ -109,8 +148,8 @@ func (w width) expSum() {
 func (w width) dot() {
 	w.begin("dot", "func(x, y []float32) float32")
 	sum := w.zero()
-	w.eachVector([]string{"x", "y"}, func(at map[string]operand.Mem) {
-		build.VFMADD231PS(at["x"], w.load(at["y"]), sum)
+	w.eachVector([]string{"x", "y"}, 1, func(at position, _ int) {
+		build.VFMADD231PS(at.in("x", 0), w.load(at.in("y", 0)), sum)
 	})
 	w.returnSum(sum)
 }
@@ -118,10 +157,10 @@ func (w width) dot() {
 func (w width) scale() {
 	w.begin("scale", "func(y, x []float32, factor float32)")
 	factor := w.scalar("factor")
-	w.eachVector([]string{"y", "x"}, func(at map[string]operand.Mem) {
+	w.eachVector([]string{"y", "x"}, 1, func(at position, _ int) {
 		v := w.vector()
-		build.VMULPS(at["x"], factor, v)
-		build.VMOVUPS(v, at["y"])
+		build.VMULPS(at.in("x", 0), factor, v)
+		build.VMOVUPS(v, at.in("y", 0))
 	})
 	w.end()
 }
@@ -129,21 +168,21 @@ func (w width) scale() {
 func (w width) scaleAdd() {
 	w.begin("scaleAdd", "func(y []float32, keep float32, x []float32, add float32)")
 	keep, add := w.scalar("keep"), w.scalar("add")
-	w.eachVector([]string{"y", "x"}, func(at map[string]operand.Mem) {
+	w.eachVector([]string{"y", "x"}, 1, func(at position, _ int) {
 		v := w.vector()
-		build.VMULPS(at["y"], keep, v)
-		build.VFMADD231PS(at["x"], add, v)
-		build.VMOVUPS(v, at["y"])
+		build.VMULPS(at.in("y", 0), keep, v)
+		build.VFMADD231PS(at.in("x", 0), add, v)
+		build.VMOVUPS(v, at.in("y", 0))
 	})
 	w.end()
 }
 
 func (w width) multiply() {
 	w.begin("multiply", "func(y, x []float32)")
-	w.eachVector([]string{"y", "x"}, func(at map[string]operand.Mem) {
-		v := w.load(at["y"])
-		build.VMULPS(at["x"], v, v)
-		build.VMOVUPS(v, at["y"])
+	w.eachVector([]string{"y", "x"}, 1, func(at position, _ int) {
+		v := w.load(at.in("y", 0))
+		build.VMULPS(at.in("x", 0), v, v)
+		build.VMOVUPS(v, at.in("y", 0))
 	})
 	w.end()
 }

@@ -12,7 +12,7 @@ import (
 func main() {
 	for _, w := range []width{avx2, avx512} {
 		w.product()
-		w.productInt8()
+		w.sumPowersInt8()
 		w.tanh()
 		w.expSum()
 		w.dot()

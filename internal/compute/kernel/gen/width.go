@@ -107,7 +107,10 @@ var loops int // so far, to keep their labels apart
 
 // repeat emits a loop that counts a parameter down, by most steps at a time and then by one.
 func repeat(count string, most int, body func(steps int)) {
-	left := integer(count)
+	countDown(count, integer(count), most, body)
+}
+
+func countDown(count string, left reg.Register, most int, body func(steps int)) {
 	for _, steps := range slices.Compact([]int{most, 1}) {
 		loops++
 		loop, test := fmt.Sprintf("%s%d", count, loops), fmt.Sprintf("%s%dTest", count, loops)

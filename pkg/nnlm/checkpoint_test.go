@@ -33,7 +33,7 @@ func storedJob() Job {
 }
 
 func TestStoredCheckpointsResume(t *testing.T) {
-	want := perplexity(trained(t, storedJob()), storedJob().Valid)
+	const want = 9.630645 // where the release's own run ends
 	for _, path := range storedCheckpoints {
 		job := storedJob()
 		job.Checkpoint, job.Resume = path, true
@@ -43,6 +43,15 @@ func TestStoredCheckpointsResume(t *testing.T) {
 		if !approx.Equal(got, want, 1e-3) || steps != 5 {
 			t.Errorf("%s: perplexity %v after %d more steps, want %v after 5", path, got, steps, want)
 		}
+	}
+}
+
+// The figure is the release's, whose first layer takes each example by itself.
+func TestFoldingTheFirstLayerChangesNothingButDropout(t *testing.T) {
+	job := storedJob()
+	job.Dropout = 0
+	if got, want := perplexity(trained(t, job), job.Valid), 9.560277; !approx.Equal(got, want, 1e-4) {
+		t.Errorf("perplexity %v, want %v", got, want)
 	}
 }
 
@@ -70,22 +79,22 @@ func TestAVersion1CheckpointGoesOnAsVersion2(t *testing.T) {
 
 func TestARunOfTheReleaseKeepsItsDefaultSamples(t *testing.T) {
 	job := storedJob()
-	job.Samples = version1Samples
+	job.Samples, job.Checkpoint, job.Resume = version1Samples, "testdata/v1-defaults.checkpoint", true
 	want := encoded(trained(t, job))
 
 	job.Checkpoint = filepath.Join(t.TempDir(), "checkpoint")
 	if err := os.WriteFile(job.Checkpoint, must(os.ReadFile("testdata/v1-defaults.checkpoint")), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	job.Samples, job.Resume = DefaultOptions().Samples, true
+	job.Samples = DefaultOptions().Samples
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	job.OnProgress = func(int64, int64) { cancel() }
 	if _, err := Train(ctx, job); !errors.Is(err, context.Canceled) {
 		t.Fatal(err)
 	}
-	if got, want := perplexity(trained(t, job), job.Valid), perplexity(must(load(want)), job.Valid); !approx.Equal(got, want, 1e-3) {
-		t.Errorf("perplexity %v, want %v", got, want)
+	if !bytes.Equal(encoded(trained(t, job)), want) {
+		t.Error("it ended in another model")
 	}
 }
 

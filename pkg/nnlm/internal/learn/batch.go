@@ -14,10 +14,6 @@ type batch struct {
 	losses   []float64   // [example]
 	masks    [][]float32 // [example][layer]: the dropout of the layer's input
 
-	// uses holds word<<32 | index in contexts, sorted, to sum each word's gradients.
-	uses       []uint64
-	wordStarts []int // where each distinct word starts in uses, then the end
-
 	// For a recurrent network.
 	spans     []int // their lengths
 	positions []uint32
@@ -49,25 +45,17 @@ func (b *batch) examplesAt(time, first, last int) (from, to int) {
 
 func (b *batch) read(text *Text, positions []uint32, s network.Shape) {
 	width := s.Context()
-	b.contexts = slices.Grow(b.contexts[:0], width*len(positions))[:width*len(positions)]
-	b.losses = slices.Grow(b.losses[:0], len(positions))[:len(positions)]
+	b.contexts = resize(b.contexts, width*len(positions))
+	b.losses = resize(b.losses, len(positions))
 	b.targets = b.targets[:0]
 	for i, at := range positions {
 		b.targets = append(b.targets, network.Clip(text.Words[at], s.Outputs))
 		text.context(b.contexts[i*width:][:width], at, s)
 	}
-	b.uses, b.wordStarts = b.uses[:0], b.wordStarts[:0]
-	for i, word := range b.contexts {
-		b.uses = append(b.uses, uint64(word)<<32|uint64(i))
-	}
-	slices.Sort(b.uses)
-	for i, use := range b.uses {
-		if i == 0 || use>>32 != b.uses[i-1]>>32 {
-			b.wordStarts = append(b.wordStarts, i)
-		}
-	}
-	b.wordStarts = append(b.wordStarts, len(b.uses))
 }
+
+// resize returns s with n elements, whatever they hold.
+func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 
 // dropout is one long random mask. A window on it costs one random number,
 // where a fresh mask would cost one for each unit.

@@ -84,16 +84,16 @@ func analyticGradients(l *Learner) map[*float32]float32 {
 	for _, layer := range l.allLayers() {
 		rows := layer.gradients(0, len(layer.units), &scratch)
 		for i, unit := range layer.units {
-			for j := range layer.width() {
+			for j := range layer.weights.values.Cols {
 				gradients[&layer.weights.values.Row(int(unit))[j]] = rows.Row(i)[j]
 			}
 			if layer.bias != nil {
-				gradients[&layer.bias.values.Data[unit]] = rows.Row(i)[layer.width()]
+				gradients[&layer.bias.values.Data[unit]] = rows.Row(i)[layer.weights.values.Cols]
 			}
 		}
 	}
-	for i := range len(l.batch.wordStarts) - 1 {
-		word, row := l.projectionGradient(i, &scratch)
+	for i := range len(l.fold.wordStarts) - 1 {
+		word, row := l.projectionGradient(i)
 		for j, gradient := range row {
 			gradients[&l.projection.values.Row(word)[j]] = gradient
 		}

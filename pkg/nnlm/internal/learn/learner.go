@@ -35,6 +35,7 @@ type Learner struct {
 	sampler     *sampler
 	dropout     dropout
 	batch       batch
+	fold        fold
 	scratch     []kernel.Matrix // one for each thread
 }
 
@@ -57,11 +58,15 @@ func New(start *network.Network, counts []float64, s Settings) *Learner {
 	l.projection = newTable(l.network.Projection)
 	widest := 0
 	for i, weights := range l.network.Layers {
-		l.layers = append(l.layers, newLayer(weights, i < len(l.shape.Hidden)))
+		parts := 1
+		if i == 0 {
+			parts = l.shape.Context()
+		}
+		l.layers = append(l.layers, newLayer(weights, parts, i < len(l.shape.Hidden)))
 		widest = max(widest, weights.Weights.Cols)
 	}
 	for _, weights := range l.network.Recurrences {
-		l.recurrences = append(l.recurrences, &recurrence{layer: newLayer(network.Layer{Weights: weights}, true)})
+		l.recurrences = append(l.recurrences, &recurrence{layer: newLayer(network.Layer{Weights: weights}, 1, true)})
 	}
 	l.sampler = newSampler(counts, s.Samples, s.Batch)
 	l.dropout = newDropout(s.Dropout, widest, rand.New(rand.NewPCG(s.Seed, 0)))
@@ -111,17 +116,27 @@ func (l *Learner) plan(text *Text, positions []uint32, random *rand.Rand) {
 	b.read(text, positions, l.shape)
 	b.masks = l.dropout.draw(b.masks[:0], len(positions)*len(l.layers), random)
 	output.units = l.sampler.draw(output.units[:0], b.targets, random)
-	for _, layer := range l.layers {
-		layer.resize(len(positions))
-	}
-	for i, r := range l.recurrences {
-		r.resize(l.layers[i].out)
-	}
+	l.fold.read(b.contexts, l.shape.Context())
+	l.resize(len(positions))
 	l.eachUnitBlock(func(layer *layer, from, to int, scratch *kernel.Matrix) {
 		layer.pack(from, to, float32(l.Clock.Scale), scratch)
 	})
 	for i, unit := range output.units {
 		output.activeBias[i] -= l.sampler.logInclusion[unit]
+	}
+}
+
+func (l *Learner) resize(examples int) {
+	first := l.layers[0]
+	for position, p := range first.parts {
+		p.resize(len(l.fold.byPosition[position]), len(first.units))
+	}
+	l.fold.sums.Resize(examples, len(first.units))
+	for _, layer := range l.layers[1:] {
+		layer.resize(examples, len(layer.units))
+	}
+	for i, r := range l.recurrences {
+		r.resize(l.sums(i))
 	}
 }
 
@@ -149,10 +164,10 @@ func (l *Learner) update(s updateStep) {
 		}
 	})
 	const wordsPerTask = 64
-	words := len(l.batch.wordStarts) - 1
-	l.each((words+wordsPerTask-1)/wordsPerTask, func(task int, scratch *kernel.Matrix) {
+	words := len(l.fold.wordStarts) - 1
+	l.each((words+wordsPerTask-1)/wordsPerTask, func(task int, _ *kernel.Matrix) {
 		for i := task * wordsPerTask; i < min((task+1)*wordsPerTask, words); i++ {
-			word, gradient := l.projectionGradient(i, scratch)
+			word, gradient := l.projectionGradient(i)
 			l.projection.update(word, gradient, s)
 		}
 	})

@@ -11,27 +11,28 @@ import (
 
 // propagate passes the batch through the network and its gradients back. It returns the sum of the losses.
 func (l *Learner) propagate() float64 {
+	l.project()
 	if l.shape.Recurrent {
 		l.propagateThroughTime()
 	} else {
 		l.eachShare(len(l.batch.targets), l.propagateExamples)
 	}
+	l.projectBack()
 	return floats.Sum(l.batch.losses)
 }
 
 // propagateExamples takes some examples there and back, through tanh layers.
 func (l *Learner) propagateExamples(from, to int, _ *kernel.Matrix) {
-	hidden := l.layers[:len(l.shape.Hidden)]
-	for i, layer := range hidden {
+	for i := range l.shape.Hidden {
 		l.forward(i, from, to)
 		for example := from; example < to; example++ {
-			kernel.Tanh(layer.out.Row(example))
+			kernel.Tanh(l.sums(i).Row(example))
 		}
 	}
 	l.predict(from, to)
-	for i, layer := range slices.Backward(hidden) {
+	for i := range slices.Backward(l.shape.Hidden) {
 		for example := from; example < to; example++ {
-			units := layer.out.Row(example)
+			units := l.sums(i).Row(example)
 			for unit, gradient := range l.layers[i+1].input(example)[:len(units)] {
 				units[unit] = gradient * (1 - units[unit]*units[unit])
 			}
@@ -40,21 +41,28 @@ func (l *Learner) propagateExamples(from, to int, _ *kernel.Matrix) {
 	}
 }
 
+// sums returns those of layer i, with a row for each example.
+func (l *Learner) sums(i int) kernel.Matrix {
+	if i == 0 {
+		return l.fold.sums
+	}
+	return l.layers[i].out
+}
+
 // forward sets the sums of layer i.
 func (l *Learner) forward(i, from, to int) {
-	positions, size := l.shape.Context(), l.shape.Projection
-	for example := from; example < to; example++ {
-		in := l.layers[i].input(example)
-		switch {
-		case i == 0:
-			for position, word := range l.batch.contexts[example*positions:][:positions] {
-				kernel.Scale(in[position*size:], l.projection.values.Row(int(word)), float32(l.Clock.Scale))
-			}
-		case l.shape.Recurrent:
-			copy(in, l.recurrences[i-1].hidden.Row(example))
-		default:
-			copy(in, l.layers[i-1].out.Row(example))
+	if i == 0 {
+		for example := from; example < to; example++ {
+			l.sumUses(example)
 		}
+		return
+	}
+	below := l.sums(i - 1)
+	if l.shape.Recurrent {
+		below = l.recurrences[i-1].hidden
+	}
+	for example := from; example < to; example++ {
+		copy(l.layers[i].input(example), below.Row(example))
 		l.drop(example, i)
 	}
 	l.layers[i].apply(from, to)
@@ -62,6 +70,9 @@ func (l *Learner) forward(i, from, to int) {
 
 // backward sets the gradients of layer i's input from those of its sums.
 func (l *Learner) backward(i, from, to int) {
+	if i == 0 {
+		return // projectBack does, once all the examples are here
+	}
 	l.layers[i].applyBack(from, to)
 	for example := from; example < to; example++ {
 		l.drop(example, i)
@@ -80,7 +91,11 @@ func (l *Learner) predict(from, to int) {
 
 func (l *Learner) drop(example, layer int) {
 	in := l.layers[layer].input(example)
-	kernel.Multiply(in, l.batch.masks[example*len(l.layers)+layer][:len(in)])
+	kernel.Multiply(in, l.mask(example, layer)[:len(in)])
+}
+
+func (l *Learner) mask(example, layer int) []float32 {
+	return l.batch.masks[example*len(l.layers)+layer]
 }
 
 // softmax replaces an example's logits with their gradients, and returns its loss:
@@ -109,18 +124,4 @@ func (l *Learner) softmax(example int) (loss float64) {
 	kernel.Scale(row, row, float32(factor))
 	row[column] = float32(targetGradient)
 	return loss
-}
-
-// projectionGradient sums the gradients of the batch's ith distinct context word.
-func (l *Learner) projectionGradient(i int, scratch *kernel.Matrix) (word int, sum []float32) {
-	positions, size := l.shape.Context(), l.shape.Projection
-	scratch.Resize(1, size)
-	sum = scratch.Row(0)
-	clear(sum)
-	uses := l.batch.uses[l.batch.wordStarts[i]:l.batch.wordStarts[i+1]]
-	for _, use := range uses {
-		index := int(uint32(use))
-		kernel.ScaleAdd(sum, 1, l.layers[0].input(index / positions)[index%positions*size:][:size], 1)
-	}
-	return int(uses[0] >> 32), sum
 }

@@ -15,9 +15,9 @@ type recurrence struct {
 // resize makes the recurrence add to gates.
 func (r *recurrence) resize(gates kernel.Matrix) {
 	r.out = gates
-	r.layer.resize(gates.Rows)
-	r.cells.Resize(gates.Rows, r.width())
-	r.hidden.Resize(gates.Rows, r.width())
+	r.layer.resize(gates.Rows, gates.Cols)
+	r.cells.Resize(gates.Rows, r.width)
+	r.hidden.Resize(gates.Rows, r.width)
 }
 
 // propagateThroughTime is backpropagation through time. Only the recurrences must go a word
@@ -64,7 +64,7 @@ func (r *recurrence) forward(b *batch, first, last int) {
 
 // backward replaces the gates of some spans with the gradients of their sums, given those of the layer above.
 func (r *recurrence) backward(b *batch, above *layer, first, last int, scratch *kernel.Matrix) {
-	scratch.Resize(2, r.width())
+	scratch.Resize(2, r.width)
 	zeros, squashed := scratch.Row(0), scratch.Row(1)
 	clear(zeros)
 	for time := b.spans[first] - 1; time >= 0; time-- {

@@ -128,11 +128,11 @@ func (t *translation) record(p path, source string) *record.Record {
 	for _, f := range t.Decoder.features {
 		added := r.AddFeature(f.name)
 		for k := f.first; k < f.first+len(f.defaults); k++ {
-			t.features[k] = math.Round(t.features[k]*1e6)/1e6 + 0 // all that float32 scores know, and never -0
+			t.features[k] = math.RoundToEven(t.features[k]*1e6)/1e6 + 0 // all that float32 scores know, and never -0
 			added.Values = append(added.Values, record.NewNumber(t.features[k]))
 		}
 	}
-	r.Score = record.NewNumber(math.Round(t.features.dot(&t.weights)*1e10) / 1e10) // the rest is rounding error
+	r.Score = record.NewNumber(math.RoundToEven(t.features.dot(&t.weights)*1e10) / 1e10) // the rest is rounding error
 	return r
 }
 

@@ -9,7 +9,8 @@ type steps struct {
 	recent [1 << stepBits]step
 }
 
-const stepBits = 14
+// A larger table hits more often, but no longer stays in the processor's cache.
+const stepBits = 11
 
 type step struct {
 	from, to    ngram.State

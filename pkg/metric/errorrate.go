@@ -22,7 +22,9 @@ const (
 
 func newWER(p preparation, scliteCosts bool) measure {
 	m := newEditRate(p.settings(), p.apply, splitWords, spellWords, scliteCosts)
-	m.longest *= 5 // the bytes of a word
+	const wordBytes = 5
+	m.longest *= wordBytes
+	m.longestAligned *= wordBytes
 	return m
 }
 
@@ -52,6 +54,7 @@ func newEditRate(settings string, prepare func(string) string, split splitter, s
 	return measure{
 		size: rateSize, errorRate: true, longest: longest, settings: settings, prepare: prepare,
 		count: countToNearest(split, costs.count), score: errorRate, details: editDetails,
+		longestAligned: 80e3,
 		align: func(reference, hypothesis string) []Pair {
 			return pairUp(costs.align(split(nil, reference), split(nil, hypothesis)), spell(reference), spell(hypothesis))
 		},

@@ -19,6 +19,7 @@ type Options struct {
 const (
 	defaultEpochs   = 10
 	fewestSentences = 3000 // seen in all the default passes together
+	longSentence    = 50   // words; a text of longer lines counts as one of more sentences
 
 	// A sentence is mostly read with a lexicon that lacks its own fold, so that
 	// unseen words, and unseen tags of known words, are as common as in new text.
@@ -37,7 +38,7 @@ func Train(sentences iter.Seq2[Sentence, error], options Options) (*Model, error
 	}
 	epochs := options.Epochs
 	if epochs <= 0 {
-		epochs = max(defaultEpochs, fewestSentences/len(lessons))
+		epochs = epochsFor(lessons)
 	}
 	whole, heldOut := lexiconsOf(lessons)
 	random := rand.New(rand.NewPCG(options.Seed, 0))
@@ -59,6 +60,15 @@ func Train(sentences iter.Seq2[Sentence, error], options Options) (*Model, error
 		}
 	}
 	return &Model{tags: tags, method: learner.model(whole)}, nil
+}
+
+func epochsFor(lessons []lesson) int {
+	words := 0
+	for i := range lessons {
+		words += len(lessons[i].treebank.words)
+	}
+	sentences := max(len(lessons), words/longSentence)
+	return max(defaultEpochs, fewestSentences/sentences)
 }
 
 func readLessons(sentences iter.Seq2[Sentence, error]) (lessons []lesson, tags []string, err error) {

@@ -171,6 +171,16 @@ func TestBadSentences(t *testing.T) {
 	}
 }
 
+func TestOneLongLineIsNoTinyTreebank(t *testing.T) {
+	for words, want := range map[int]int{10: 3000, 20_000: 10} {
+		epochs := 0
+		train(t, tagger.Options{Progress: func(done int) { epochs = done }}, parse(strings.Repeat("a/X ", words))...)
+		if epochs != want {
+			t.Errorf("%d words: %d epochs, want %d", words, epochs, want)
+		}
+	}
+}
+
 func TestTrainingRepeatsForASeed(t *testing.T) {
 	files := func(seed uint64) (linear, classes []byte) {
 		return written(t, train(t, tagger.Options{Seed: seed}, toyTreebank...)), written(t, induce(t, 4, toyText()...))

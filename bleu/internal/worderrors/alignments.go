@@ -29,6 +29,7 @@ func align(set *testset.Set, paths []string) ([][]metric.Pair, error) {
 	if err := checkMetric(set); err != nil {
 		return nil, err
 	}
+	set.Aligning = true
 	hypotheses := map[int]string{}
 	err := set.Read(paths, 1, func(list *testset.List) error {
 		hypotheses[list.Sentence] = ""

@@ -84,6 +84,7 @@ func labelOf(r *record.Record, name string) (float64, error) {
 
 // eachMeasured labels the records with the metric. As in the shared tasks, HTER stops at 1.
 func (in *Input) eachMeasured(visit func(Row) error) error {
+	in.references.Aligning = in.Words
 	return in.references.Read(in.cmd.Inputs(), math.MaxInt, func(list *testset.List) (err error) {
 		m := in.references.Metrics[0]
 		for i := range list.Records {

@@ -230,7 +230,11 @@ func (r *reading) measure(list *List) {
 		texts[i] = textio.TrimMarkers(list.Records[i].Text)
 	}
 	for _, m := range r.Metrics {
-		err := cmp.Or(m.CheckLength(texts...), m.CheckLength(list.references...))
+		check := m.CheckLength
+		if r.Aligning {
+			check = m.CheckAlignable
+		}
+		err := cmp.Or(check(texts...), check(list.references...))
 		if err != nil && !r.allowLong {
 			list.err = list.Errorf(0, "%w; if no line ends were lost, here or in the %s, give --allow-long", err, r.Role)
 			return

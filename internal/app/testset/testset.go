@@ -27,6 +27,9 @@ type Set struct {
 	// MetricForKeys, if set, takes the place of those if the ids turn out to be keys.
 	MetricForKeys string
 
+	// Aligning says that the one metric will align the texts too, which takes longer.
+	Aligning bool
+
 	// Role is what messages call the references.
 	Role string
 

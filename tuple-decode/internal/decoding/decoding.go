@@ -15,6 +15,9 @@ import (
 	"github.com/shortlist-mt/shortlist/pkg/weights"
 )
 
+// The search keeps about 25 KB for each word of a sentence.
+const maxWords = 100_000
+
 // A Job translates a command's input.
 type Job struct {
 	cmd  *cli.Command
@@ -44,6 +47,9 @@ func (j *Job) Print(ws weights.Weights) error {
 
 // Run opens the models, and writes a list for each sentence. Either path may be empty.
 func (j *Job) Run(options tuple.Options, weightsPath, lmPath string) error {
+	if options.Size > j.loop.MaxListSize {
+		return cli.Usagef("--nbest must not pass --max-list-size, which is %d", j.loop.MaxListSize)
+	}
 	path, err := j.cmd.File("model", "tuple-train")
 	if err != nil {
 		return err
@@ -74,10 +80,14 @@ func (j *Job) Run(options tuple.Options, weightsPath, lmPath string) error {
 
 func (j *Job) translate(model *tuple.Model, decoder *tuple.Decoder) error {
 	work := func(b *filter.Batch) error {
-		for _, list := range b.Lists() {
+		for i, list := range b.Lists() {
 			first := &list[0]
 			if first.HasSource { // so that lists can be translated anew
 				first.Text = first.Source
+			}
+			if words := textio.CountWords(first.Text); words > maxWords {
+				return b.Errorf(i, "the sentence has %d words, and the limit is %d; put each sentence on its own line",
+					words, maxWords)
 			}
 			for translation := range decoder.Translate(first.Text) {
 				translation.ID = first.ID

@@ -58,7 +58,8 @@ func notifyOfInterrupts() chan os.Signal {
 
 // settle returns errInterrupted if a signal has come, even one that is still on its way.
 func (in *interrupts) settle() error {
-	signal.Stop(in.first) // which waits for those
+	flushSignals()
+	signal.Stop(in.first) // which waits for those that Go holds
 	select {
 	case s := <-in.first:
 		in.received.Store(int32(s.(syscall.Signal)))

@@ -29,3 +29,16 @@ func raise(s syscall.Signal) {
 		os.Stdout.WriteString("\n")
 	}
 }
+
+// flushSignals waits for those that the kernel holds for a thread that is not running. It
+// hands them out by their numbers, so a harmless one of a higher number comes after them.
+func flushSignals() {
+	last := make(chan os.Signal, 1)
+	signal.Notify(last, syscall.SIGWINCH)
+	defer signal.Stop(last)
+	syscall.Kill(os.Getpid(), syscall.SIGWINCH)
+	select {
+	case <-last:
+	case <-time.After(100 * time.Millisecond): // the parent may have blocked it
+	}
+}

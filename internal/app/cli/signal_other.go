@@ -5,3 +5,5 @@ package cli
 import "syscall"
 
 func raise(syscall.Signal) {}
+
+func flushSignals() {}

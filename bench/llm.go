@@ -2,11 +2,7 @@
 
 package main
 
-import (
-	"fmt"
-
-	"github.com/shortlist-mt/shortlist/internal/compute/kernel"
-)
+import "fmt"
 
 func init() { suites["llm"], longSuites["llm"] = benchTransformers, true }
 
@@ -17,16 +13,18 @@ func benchTransformers(s *session) {
 	for _, model := range []string{"openai-community/gpt2", "HuggingFaceTB/SmolLM2-135M-Instruct"} {
 		score := "llm-score --model " + model
 		inCache := score + " <<< ''"
-		timings := s.compare("the first 300 lists of test_other under "+model+", on "+kernel.Name(),
-			contender{name: "float32", command: score + " llm.jsonl", needs: inCache},
-			contender{name: "int8", command: score + " --precision int8 llm.jsonl", needs: inCache},
-			contender{
-				name:    "PyTorch",
-				command: "torch-llm " + model + " < llm.text",
-				needs:   inCache + "; type torch-llm",
-			})
-		if len(timings) == 3 {
-			fmt.Printf("  PyTorch against int8: ratio %s\n", spread(ratios(timings[2], timings[1])))
-		}
+		onEachPath(func(path string) {
+			timings := s.compare("the first 300 lists of test_other under "+model+", on "+path,
+				contender{name: "float32", command: score + " llm.jsonl", needs: inCache},
+				contender{name: "int8", command: score + " --precision int8 llm.jsonl", needs: inCache},
+				contender{
+					name:    "PyTorch",
+					command: "torch-llm " + model + " < llm.text",
+					needs:   inCache + "; type torch-llm",
+				})
+			if len(timings) == 3 {
+				fmt.Printf("  PyTorch against int8: ratio %s\n", spread(ratios(timings[2], timings[1])))
+			}
+		})
 	}
 }

@@ -33,7 +33,8 @@ func main() {
 		"show the source sentences in `FILE` (default: those of the records)")
 	metric := cmd.Flags.String("metric", "",
 		"compare the two by `METRIC` (default: the results' first; else wer if the ids are keys, or bleu)")
-	cmd.Flags.IntVar(&pair.Sentences, "sentences", 10, "show `N` of the sentences that gained, of those that lost, and of the shaded")
+	cmd.Flags.IntVar(&pair.Sentences, "sentences", 10,
+		"show `N` of the sentences that gained, of those that lost, and of the shaded")
 	cmd.Flags.StringVar(&page.Prediction, "name", "QE", "take qe-score's prediction from the feature `NAME`")
 	set := testset.New(cmd)
 	cmd.Run(func() error {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/shortlist-mt/shortlist/internal/compute/buffer"
 	"github.com/shortlist-mt/shortlist/internal/compute/kernel"
 )
 
@@ -86,18 +87,16 @@ type trellis struct {
 	near      []float32 // the result of the correlation
 }
 
-func resized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
-
 func (t *trellis) resize(rows, cols int) {
 	t.rows, t.cols = rows, cols
-	t.emission = resized(t.emission, rows*cols)
-	t.posterior = resized(t.posterior, rows*cols)
-	t.leaving = resized(t.leaving, rows*cols)
-	t.scale = resized(t.scale, rows)
-	t.perWeight = resized(t.perWeight, cols)
-	t.state = resized(t.state, cols)
-	t.near = resized(t.near, (cols+7)&^7)
-	t.padded = resized(t.padded, len(t.near)+nearJumps)
+	t.emission = buffer.Resized(t.emission, rows*cols)
+	t.posterior = buffer.Resized(t.posterior, rows*cols)
+	t.leaving = buffer.Resized(t.leaving, rows*cols)
+	t.scale = buffer.Resized(t.scale, rows)
+	t.perWeight = buffer.Resized(t.perWeight, cols)
+	t.state = buffer.Resized(t.state, cols)
+	t.near = buffer.Resized(t.near, (cols+7)&^7)
+	t.padded = buffer.Resized(t.padded, len(t.near)+nearJumps)
 }
 
 func (t *trellis) row(matrix []float32, j int) []float32 { return matrix[j*t.cols:][:t.cols] }

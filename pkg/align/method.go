@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/shortlist-mt/shortlist/internal/compute/buffer"
 )
 
 // A Method is a way of choosing links from what the two directions say.
@@ -48,7 +50,7 @@ type grid struct {
 func (g *grid) at(i, j int) *uint8 { return &g.marks[i*g.targets+j] }
 
 func cleared[T any](s []T, n int) []T {
-	s = resized(s, n)
+	s = buffer.Resized(s, n)
 	clear(s)
 	return s
 }

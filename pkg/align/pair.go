@@ -1,5 +1,7 @@
 package align
 
+import "github.com/shortlist-mt/shortlist/internal/compute/buffer"
+
 // A pair is a sentence pair as both directions see it. Its memory serves one pair after another.
 type pair struct {
 	slots     []int      // in the table, by source word and then target word
@@ -11,7 +13,7 @@ func (p *pair) lookUp(t *table, source, target []uint32) {
 	forward, inverse := &p.trellises[Forward], &p.trellises[Inverse]
 	forward.resize(len(target), len(source))
 	inverse.resize(len(source), len(target))
-	p.slots = resized(p.slots, len(source)*len(target))
+	p.slots = buffer.Resized(p.slots, len(source)*len(target))
 	for i, word := range source {
 		slots := p.slots[i*len(target):][:len(target)]
 		t.find(slots, word, target)

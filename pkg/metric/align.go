@@ -3,6 +3,8 @@ package metric
 import (
 	"cmp"
 	"slices"
+
+	"github.com/shortlist-mt/shortlist/internal/compute/buffer"
 )
 
 // alignBeam is the number of partial alignments kept, as in METEOR 1.5.
@@ -35,7 +37,7 @@ func compareAlignments(a, b alignment) int {
 }
 
 func (a *aligner) align(words, reference []*analysis) (matches, chunks int) {
-	a.ways = resized(a.ways, len(words))
+	a.ways = buffer.Resized(a.ways, len(words))
 	for i, word := range words {
 		a.ways[i] = 0
 		for _, wanted := range reference {
@@ -44,7 +46,7 @@ func (a *aligner) align(words, reference []*analysis) (matches, chunks int) {
 	}
 	width := len(words)/64 + 1
 	a.beam = append(a.beam[:0], alignment{last: unpaired})
-	a.taken = resized(a.taken, width)
+	a.taken = buffer.Resized(a.taken, width)
 	clear(a.taken)
 	for at, wanted := range reference {
 		a.findCandidates(words, wanted)

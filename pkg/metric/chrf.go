@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/shortlist-mt/shortlist/internal/compute/buffer"
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
 )
 
@@ -60,7 +61,7 @@ func splitChrFWords(dst []symbol, text string) []symbol {
 // countChrF gives each hypothesis the statistics of the reference that suits it best.
 func (o *overlap) countChrF(w *workspace, references, hypotheses []string, out rows) {
 	size := out.end - out.start
-	w.table = resized(w.table, len(hypotheses)*size)
+	w.table = buffer.Resized(w.table, len(hypotheses)*size)
 	against := rows{w.table, size, 0, size}
 	hypothesisLengths := make([]lengths, len(hypotheses))
 	for r := range references {

@@ -3,6 +3,8 @@ package metric
 import (
 	"math/bits"
 	"slices"
+
+	"github.com/shortlist-mt/shortlist/internal/compute/buffer"
 )
 
 // An ngramTable holds the n-grams of some references, each with the most times
@@ -62,7 +64,7 @@ func (t *ngramTable) reserve(more int) {
 		return
 	}
 	if t.filled == 0 {
-		t.slots = resized(t.slots, size)
+		t.slots = buffer.Resized(t.slots, size)
 		clear(t.slots)
 		return
 	}

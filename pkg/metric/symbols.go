@@ -77,11 +77,3 @@ func (w *workspace) indexReferences(references []string, split splitter, order i
 		w.lengths = append(w.lengths, len(w.reference))
 	}
 }
-
-// resized returns s with length n and any contents.
-func resized[T any](s []T, n int) []T {
-	if cap(s) < n {
-		return make([]T, n, n+n/2)
-	}
-	return s[:n]
-}

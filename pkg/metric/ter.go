@@ -3,6 +3,8 @@ package metric
 import (
 	"math"
 	"slices"
+
+	"github.com/shortlist-mt/shortlist/internal/compute/buffer"
 )
 
 // The best set of shifts is too hard to find, so TER (Snover et al. 2006) is defined by
@@ -72,8 +74,8 @@ func (s *shifter) edits(words, reference []symbol) int {
 
 // fillCosts returns the edit distance, and keeps its table.
 func (s *shifter) fillCosts() int {
-	s.costs = resized(s.costs, len(s.words)+1)
-	s.costs[0] = band{0, resized(s.costs[0].cells, len(s.reference)+1)}
+	s.costs = buffer.Resized(s.costs, len(s.words)+1)
+	s.costs[0] = band{0, buffer.Resized(s.costs[0].cells, len(s.reference)+1)}
 	for j := range s.costs[0].cells {
 		s.costs[0].cells[j] = int32(j)
 	}
@@ -92,7 +94,7 @@ func (s *shifter) fillRow(row, above *band, i int, word symbol) {
 	}
 	diagonal := int(float64(i) * slope)
 	from, to := max(0, diagonal-beam), min(len(s.reference)+1, diagonal+beam)
-	*row = band{from, resized(row.cells, to-from)}
+	*row = band{from, buffer.Resized(row.cells, to-from)}
 	cells := row.cells
 	cost := int32(unreachable)
 	if from == 0 {
@@ -113,9 +115,9 @@ func (s *shifter) fillRow(row, above *band, i int, word symbol) {
 // traceBack finds which words the cheapest edits touch, and how the two texts line up.
 func (s *shifter) traceBack() {
 	i, j := len(s.words), len(s.reference)
-	s.wrong = resized(s.wrong, i)
-	s.missing = resized(s.missing, j)
-	s.insertions = resized(s.insertions, j+1)
+	s.wrong = buffer.Resized(s.wrong, i)
+	s.missing = buffer.Resized(s.missing, j)
+	s.insertions = buffer.Resized(s.insertions, j+1)
 	s.insertions[0] = 0
 	for i > 0 || j > 0 {
 		cost := s.costs[i].at(j)

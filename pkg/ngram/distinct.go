@@ -2,8 +2,8 @@ package ngram
 
 import (
 	"math/bits"
-	"slices"
 
+	"github.com/shortlist-mt/shortlist/internal/compute/buffer"
 	"github.com/shortlist-mt/shortlist/internal/text/corpus"
 	"github.com/shortlist-mt/shortlist/internal/text/vocab"
 )
@@ -38,7 +38,7 @@ func (d *distinct) reset(words *vocab.Table, order, sentences int) {
 	d.words, d.order = words, order
 	d.grams = append(d.grams[:0], gram{word: corpus.Start})
 	d.gramAt = d.gramAt[:0]
-	d.recent = resize(d.recent, 1<<min(6+bits.Len(uint(sentences)), 14))
+	d.recent = buffer.Resized(d.recent, 1<<min(6+bits.Len(uint(sentences)), 14))
 	clear(d.recent)
 }
 
@@ -101,6 +101,3 @@ func (d *distinct) sameContext(a, b uint32) bool {
 	}
 	return true
 }
-
-// resize returns s with n elements, whatever they hold.
-func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/shortlist-mt/shortlist/internal/compute/buffer"
 	"github.com/shortlist-mt/shortlist/internal/text/corpus"
 	"github.com/shortlist-mt/shortlist/pkg/ngram/internal/arpa"
 	"github.com/shortlist-mt/shortlist/pkg/ngram/internal/kenlm"
@@ -42,7 +43,7 @@ func loadKenLM(data []byte) (*Model, error) {
 // fill sets the logProbs of a batch. An n-gram's context comes before it there, and leaves it its back-off weights.
 func (f *foreign) fill(b *batch) {
 	contexts := b.order - 1
-	b.backoffs = resize(b.backoffs, len(b.grams)*contexts)
+	b.backoffs = buffer.Resized(b.backoffs, len(b.grams)*contexts)
 	clear(b.backoffs)
 	words := make([]uint32, 0, b.order)
 	for g := range b.grams {

@@ -13,7 +13,8 @@ import (
 )
 
 // Mix returns one back-off model that has the n-grams of all the models, which must be Listed. Each gets the weighted sum
-// of their probabilities, and the back-off weights make up the rest. As in [lm.MixWord], a model adds nothing to a word that it lacks.
+// of their probabilities, and the back-off weights make up the rest.
+// As in [lm.MixWord], a model adds nothing to a word that it lacks.
 func Mix(models []*Model, weights []float64) (*Model, error) {
 	if len(models) == 0 || len(weights) != len(models) {
 		return nil, errors.New("a mixture needs models, and a weight for each")

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/shortlist-mt/shortlist/internal/compute/buffer"
 	"github.com/shortlist-mt/shortlist/internal/text/corpus"
 	"github.com/shortlist-mt/shortlist/internal/text/vocab"
 	"github.com/shortlist-mt/shortlist/pkg/lm"
@@ -65,7 +66,7 @@ func (m *Model) score(sentences []lm.Sentence, out *lm.Scores, fill func(*batch)
 			b.add(sentences[0].Text)
 			out.Ends = append(out.Ends, len(out.Words)+len(b.gramAt))
 		}
-		b.logProbs = resize(b.logProbs, len(b.grams))
+		b.logProbs = buffer.Resized(b.logProbs, len(b.grams))
 		fill(b)
 		out.Words = b.appendScores(out.Words)
 	}
@@ -75,14 +76,14 @@ func (m *Model) score(sentences []lm.Sentence, out *lm.Scores, fill func(*batch)
 // n-gram without its suffix.
 func (b *batch) lookUp(t *trie.Trie) {
 	grams := b.grams
-	b.nodes = resize(b.nodes, len(t.Levels))
-	words := resize(b.nodes[0], len(grams))
+	b.nodes = buffer.Resized(b.nodes, len(t.Levels))
+	words := buffer.Resized(b.nodes[0], len(grams))
 	for g := range grams {
 		words[g] = uint32(max(grams[g].word, corpus.Unknown))
 	}
 	b.nodes[0] = words
 	for k, parents := range b.nodes[:len(t.Levels)-1] {
-		nodes := resize(b.nodes[k+1], len(grams))
+		nodes := buffer.Resized(b.nodes[k+1], len(grams))
 		for g := range grams {
 			nodes[g] = parents[grams[g].previous]
 		}
@@ -98,7 +99,7 @@ func (b *batch) lookUp(t *trie.Trie) {
 //	log p(w|h) = log backoff(h) + log p(w|h without its oldest word), unless the model holds hw
 func (b *batch) backOff(t *trie.Trie) {
 	clear(b.logProbs)
-	b.waiting = resize(b.waiting, len(b.grams))
+	b.waiting = buffer.Resized(b.waiting, len(b.grams))
 	for g := range b.waiting {
 		b.waiting[g] = uint32(g)
 	}
@@ -113,7 +114,7 @@ func (b *batch) backOff(t *trie.Trie) {
 }
 
 func (b *batch) appendScores(words []lm.Word) []lm.Word {
-	b.scores = resize(b.scores, len(b.grams))
+	b.scores = buffer.Resized(b.scores, len(b.grams))
 	for g := 1; g < len(b.grams); g++ {
 		b.scores[g] = lm.Word{LogProb: float32(b.logProbs[g] * math.Ln10), Unknown: b.grams[g].word == vocab.Absent}
 	}

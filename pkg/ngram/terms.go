@@ -1,6 +1,9 @@
 package ngram
 
-import "github.com/shortlist-mt/shortlist/pkg/ngram/internal/trie"
+import (
+	"github.com/shortlist-mt/shortlist/internal/compute/buffer"
+	"github.com/shortlist-mt/shortlist/pkg/ngram/internal/trie"
+)
 
 // terms lists the n-grams whose scores take a number from one level of the trie, and the node of each.
 // Listing them first, with no branches, leaves a loop whose waits for memory overlap.
@@ -11,7 +14,7 @@ type terms struct {
 
 // take lists those of waiting that have a node, and returns the others in their place.
 func (t *terms) take(waiting, nodeOf []uint32) (others []uint32) {
-	grams, nodes := resize(t.grams, len(waiting)), resize(t.nodes, len(waiting))
+	grams, nodes := buffer.Resized(t.grams, len(waiting)), buffer.Resized(t.nodes, len(waiting))
 	taken := 0
 	for i, g := range waiting {
 		node := nodeOf[g]
@@ -26,7 +29,7 @@ func (t *terms) take(waiting, nodeOf []uint32) (others []uint32) {
 
 // takeContexts lists those of waiting whose context has a node.
 func (t *terms) takeContexts(waiting []uint32, all []gram, nodeOf []uint32) {
-	grams, nodes := resize(t.grams, len(waiting)), resize(t.nodes, len(waiting))
+	grams, nodes := buffer.Resized(t.grams, len(waiting)), buffer.Resized(t.nodes, len(waiting))
 	taken := 0
 	for _, g := range waiting {
 		node := nodeOf[all[g].previous]
@@ -39,7 +42,7 @@ func (t *terms) takeContexts(waiting []uint32, all []gram, nodeOf []uint32) {
 }
 
 func (t *terms) addTo(logProbs []float64, level []float32) {
-	values := resize(t.values, len(t.nodes))
+	values := buffer.Resized(t.values, len(t.nodes))
 	for i, node := range t.nodes {
 		values[i] = level[node]
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/shortlist-mt/shortlist/internal/compute/buffer"
 	"github.com/shortlist-mt/shortlist/internal/compute/kernel"
 	"github.com/shortlist-mt/shortlist/internal/compute/parallel"
 	"github.com/shortlist-mt/shortlist/internal/text/vocab"
@@ -135,7 +136,7 @@ func (s *scorer) Score(sentences []lm.Sentence, out *lm.Scores) error {
 // answer scores the batch's n-grams: P(w|h) = Σ mix[m] × Pₘ(w's output|h) × w's share of that output.
 func (s *scorer) answer(w *workspace) {
 	members, ngrams := len(s.evaluators), w.NGrams.Len()
-	w.logProbs = slices.Grow(w.logProbs[:0], members*ngrams)[:members*ngrams]
+	w.logProbs = buffer.Resized(w.logProbs, members*ngrams)
 	for m, evaluator := range s.evaluators {
 		evaluator.Score(w.logProbs[m*ngrams:][:ngrams], &w.Batch)
 	}

@@ -7,9 +7,6 @@ import (
 	"slices"
 	"sync"
 
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
-
 	"github.com/shortlist-mt/shortlist/pkg/qe/internal/svr"
 )
 
@@ -27,49 +24,6 @@ type Examples struct {
 	Words []WordExample
 
 	Origin Origin // for the model to keep
-}
-
-// Options are the settings of training. The zero value searches a grid that
-// suits the labels' spread and the number of columns, with the RBF kernel.
-type Options struct {
-	Linear bool
-
-	// The values to try. Costs and Epsilons are in the labels' unit. With one
-	// value of each and no selection, there is no cross-validation.
-	Costs, Gammas, Epsilons []float64
-	Folds                   int // 5 by default
-
-	// Select ranks the columns in each fold, and keeps the number of the best
-	// that cross-validation favours, or Keep of them if that is not 0.
-	Select bool
-	Keep   int
-
-	Ranker Ranker // Forward by default
-
-	CacheBytes int            // for kernel matrices; 512 MiB by default
-	Progress   func(fits int) // if not nil, called after each fit, by one goroutine at a time
-}
-
-const defaultFolds = 5
-
-// Validate reports what is wrong with the options, if anything.
-func (o Options) Validate() error {
-	notPositive := func(x float64) bool { return x <= 0 || outOfRange(x) }
-	switch {
-	case slices.ContainsFunc(o.Costs, notPositive) || slices.ContainsFunc(o.Gammas, notPositive):
-		return errors.New("cost and gamma must be finite and above 0")
-	case slices.ContainsFunc(o.Epsilons, func(x float64) bool { return x < 0 || outOfRange(x) }):
-		return errors.New("epsilon must be finite and not negative")
-	case o.Linear && len(o.Gammas) > 0:
-		return errors.New("the linear kernel has no gamma")
-	case o.Ranker != "" && rankers[o.Ranker] == nil:
-		return fmt.Errorf("the ranking must be forward or gp, not %q", o.Ranker)
-	case o.Folds < 0 || o.Folds == 1:
-		return errors.New("cross-validation needs 2 folds or more")
-	case o.Keep < 0 || o.CacheBytes < 0:
-		return errors.New("neither the number of columns to keep nor the cache's size can be negative")
-	}
-	return nil
 }
 
 func (e Examples) validate() error {
@@ -202,46 +156,4 @@ func (t *trainer) choose(m *Model, listStarts []int) (err error) {
 	m.training.Folds, m.training.MAE = len(t.folds), best.MAE
 	m.bands = bandsOf(t.problem.Labels, best.Errors)
 	return nil
-}
-
-// grid returns the values to try. The squared distance between two standardised
-// rows grows with their width, and costs and errors with the labels' spread.
-func (t *trainer) grid(width int) svr.Grid {
-	spread := stat.PopStdDev(t.problem.Labels, nil)
-	givenOr := func(given []float64, unit float64, multiples ...float64) []float64 {
-		if len(given) > 0 {
-			return given
-		}
-		floats.Scale(unit, multiples)
-		return multiples
-	}
-	grid := svr.Grid{
-		Costs:    givenOr(t.Costs, spread, 1.0/4, 1, 4, 16),
-		Gammas:   givenOr(t.Gammas, 1/float64(width), 1.0/64, 1.0/16, 1.0/4, 1),
-		Epsilons: givenOr(t.Epsilons, spread, 0.05, 0.2, 0.5),
-	}
-	if t.Linear {
-		grid.Costs = givenOr(t.Costs, spread/float64(width), 1.0/16, 1.0/4, 1, 4)
-		grid.Gammas = []float64{svr.Linear}
-	}
-	return grid
-}
-
-// centre returns a setting from the middle of the grid.
-func (t *trainer) centre(width int) svr.Settings {
-	grid := t.grid(width)
-	middle := func(values []float64) float64 { return slices.Sorted(slices.Values(values))[(len(values)-1)/2] }
-	return svr.Settings{Cost: middle(grid.Costs), Gamma: middle(grid.Gammas), Epsilon: middle(grid.Epsilons)}
-}
-
-func (t *trainer) search(grid svr.Grid) svr.Trial {
-	trials := t.problem.Search(t.folds, grid, func() {
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		t.fits++
-		if t.Progress != nil {
-			t.Progress(t.fits)
-		}
-	})
-	return slices.MinFunc(trials, func(a, b svr.Trial) int { return cmp.Compare(a.MAE, b.MAE) })
 }

@@ -23,6 +23,9 @@ const computed = "="
 // NewNumber returns value, which must be finite, as a Number.
 func NewNumber(value float64) Number { return Number{computed, value} }
 
+// Rounded is [NewNumber] to six decimals, which is all that a float32 score knows.
+func Rounded(value float64) Number { return NewNumber(math.Round(value*1e6) / 1e6) }
+
 // ParseNumber reads a finite decimal number. Spellings that JSON lacks, such
 // as +1 and .5, are accepted, and will be written in the usual way.
 func ParseNumber(text string) (Number, error) {

@@ -41,9 +41,9 @@ func (j *Job) Evaluate(goldPath string) error {
 		return err
 	}
 	return j.Command.Summarize(cli.Row{}.
-		With("precision", rounded(100*e.tally.Precision())).
-		With("recall", rounded(100*e.tally.Recall())).
-		With("aer", rounded(100*e.tally.ErrorRate())))
+		With("precision", record.Rounded(100*e.tally.Precision()).Float()).
+		With("recall", record.Rounded(100*e.tally.Recall()).Float()).
+		With("aer", record.Rounded(100*e.tally.ErrorRate()).Float()))
 }
 
 type evaluation struct {

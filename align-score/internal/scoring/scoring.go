@@ -4,7 +4,6 @@ package scoring
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -129,13 +128,10 @@ func addFeatures(r *record.Record, names [2]string, logProbs [2]float64) error {
 		if r.Feature(name) != nil {
 			return fmt.Errorf("the feature %s is already there; choose another with --name", name)
 		}
-		r.AddFeature(name, record.NewNumber(rounded(logProbs[d])))
+		r.AddFeature(name, record.Rounded(logProbs[d]))
 	}
 	return nil
 }
-
-// rounded keeps six decimals, which is all that float32 probabilities know.
-func rounded(x float64) float64 { return math.Round(x*1e6) / 1e6 }
 
 // setLinks leaves links that are there already, such as a decoder's, whatever their shape.
 func (j *Job) setLinks(r *record.Record, links []align.Link) error {

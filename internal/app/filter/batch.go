@@ -2,8 +2,8 @@ package filter
 
 import (
 	"iter"
-	"slices"
 
+	"github.com/shortlist-mt/shortlist/internal/compute/buffer"
 	"github.com/shortlist-mt/shortlist/internal/format/form"
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
 	"github.com/shortlist-mt/shortlist/pkg/nbest"
@@ -82,7 +82,7 @@ func (b *Batch) parse(c *chunk, maxListSize int) error {
 	if b.uses%mostUses == 0 {
 		b.Records = nil
 	}
-	b.Records = slices.Grow(b.Records[:0], len(c.lines))[:len(c.lines)]
+	b.Records = buffer.Resized(b.Records, len(c.lines))
 	first := 0 // of the current list
 	for i, line := range c.lines {
 		r := &b.Records[i]

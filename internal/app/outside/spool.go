@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/shortlist-mt/shortlist/internal/compute/buffer"
 	"github.com/shortlist-mt/shortlist/internal/compute/scratch"
 	"github.com/shortlist-mt/shortlist/internal/text/textio"
 	"github.com/shortlist-mt/shortlist/pkg/nbest"
@@ -77,7 +78,7 @@ func (s *spool) take() (*nbest.List, [][]float64, error) {
 		return nil, nil, err
 	}
 	size := len(e.Lines)
-	s.list = nbest.List{File: e.File, Lines: e.Lines, Records: slices.Grow(s.list.Records[:0], size)[:size]}
+	s.list = nbest.List{File: e.File, Lines: e.Lines, Records: buffer.Resized(s.list.Records, size)}
 	answers := make([][]float64, size)
 	for i, line := range strings.SplitN(e.Records, "\n", size) {
 		if err := s.parser.Parse(line, &s.list.Records[i]); err != nil {

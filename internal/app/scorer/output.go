@@ -19,22 +19,17 @@ func AddScore(r *record.Record, name string, words []lm.Word, keepWords bool) er
 	if math.IsNaN(sum) || math.IsInf(sum, 0) {
 		return errors.New("the model gives this text a score that is not finite; is the model damaged?")
 	}
-	r.AddFeature(name, rounded(sum))
+	r.AddFeature(name, record.Rounded(sum))
 	if keepWords {
 		kept := r.AddWordScores(name)
 		for position, word := range words {
-			kept.LogProb = append(kept.LogProb, rounded(float64(word.LogProb)))
+			kept.LogProb = append(kept.LogProb, record.Rounded(float64(word.LogProb)))
 			if word.Unknown {
 				kept.Unknown = append(kept.Unknown, position)
 			}
 		}
 	}
 	return nil
-}
-
-// rounded keeps six decimals, which is all that a float32 score knows.
-func rounded(logProb float64) record.Number {
-	return record.NewNumber(math.Round(logProb*1e6) / 1e6)
 }
 
 // PrintPerplexity writes the summary of --perplexity.

@@ -1,6 +1,10 @@
 package kernel
 
-import "math"
+import (
+	"math"
+
+	"github.com/shortlist-mt/shortlist/internal/compute/buffer"
+)
 
 // An Attention is the scratch space of [Attention.Attend]. The zero value is ready to use.
 type Attention struct{ weights []float32 }
@@ -12,7 +16,7 @@ func (a *Attention) Attend(y, query, keys, values []float32, offsets []int) {
 	for len(query)%p.lanes != 0 {
 		p = p.narrower
 	}
-	a.weights = resized(a.weights, roundUp(len(offsets), active.lanes))
+	a.weights = buffer.Resized(a.weights, roundUp(len(offsets), active.lanes))
 	p.dotRows(a.weights, query, keys, offsets)
 	top := a.weights[0]
 	for _, weight := range a.weights[:len(offsets)] {

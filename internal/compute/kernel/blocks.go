@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"math"
 	"sync"
+
+	"github.com/shortlist-mt/shortlist/internal/compute/buffer"
 )
 
 const (
@@ -132,8 +134,8 @@ var roundedPool = sync.Pool{New: func() any { return new(rounded) }}
 
 func (b *Blocks) round(a Matrix) *rounded {
 	r := roundedPool.Get().(*rounded)
-	r.blocks = resized(r.blocks, roundUp(a.Rows, active.tileInt8.rows)*b.depth*blockBytes)
-	r.values = resized(r.values, b.depth*blockSize)
+	r.blocks = buffer.Resized(r.blocks, roundUp(a.Rows, active.tileInt8.rows)*b.depth*blockBytes)
+	r.values = buffer.Resized(r.values, b.depth*blockSize)
 	clear(r.values)
 	for i := range a.Rows {
 		copy(r.values, a.Row(i))

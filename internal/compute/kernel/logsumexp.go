@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"sync"
+
+	"github.com/shortlist-mt/shortlist/internal/compute/buffer"
 )
 
 // LogSumExp sets out[i] = log Σ exp(row i of a·b + bias). The products are
@@ -44,8 +46,8 @@ func stripWidth(tile shape, colBytes int) int {
 func (s *summer) sum(out []float32, cols int, tile shape, colBytes int, fill func(strip Matrix, row, col int)) {
 	width := stripWidth(tile, colBytes)
 	s.strip.Resize(tile.rows, width)
-	s.exps = resized(s.exps, width)
-	s.rows = resized(s.rows, len(out))
+	s.exps = buffer.Resized(s.exps, width)
+	s.rows = buffer.Resized(s.rows, len(out))
 	for col := 0; col < cols; col += width {
 		strip := s.strip
 		strip.Cols = min(width, cols-col)

@@ -1,5 +1,7 @@
 package kernel
 
+import "github.com/shortlist-mt/shortlist/internal/compute/buffer"
+
 // A Matrix is stored row by row, Stride floats apart.
 type Matrix struct {
 	Rows, Cols, Stride int
@@ -15,7 +17,7 @@ func Dense(rows, cols int) Matrix {
 func (m *Matrix) Resize(rows, cols int) {
 	// An odd number of cache lines, so that a column does not crowd one set of the cache.
 	stride := roundUp(cols, 16) | 16
-	*m = Matrix{rows, cols, stride, resized(m.Data, rows*stride)}
+	*m = Matrix{rows, cols, stride, buffer.Resized(m.Data, rows*stride)}
 }
 
 // Row returns row i.
@@ -56,14 +58,5 @@ func (m Matrix) SetTransposed(src Matrix) {
 
 // repeated is a matrix whose rows are all the same.
 func repeated(row []float32, rows int) Matrix { return Matrix{rows, len(row), 0, row} }
-
-// resized returns a slice of n values whose contents do not matter. A slice that
-// must grow gets room to spare, since it will probably grow again.
-func resized[T any](s []T, n int) []T {
-	if n > cap(s) {
-		return make([]T, n, n+min(n, cap(s))/4)
-	}
-	return s[:n]
-}
 
 func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multiple }

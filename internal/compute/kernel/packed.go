@@ -1,5 +1,7 @@
 package kernel
 
+import "github.com/shortlist-mt/shortlist/internal/compute/buffer"
+
 // A Packed is the right operand of a product. Its columns are grouped in panels
 // as wide as a tile, so that the inner loop reads memory in order. Goroutines
 // may fill different parts of it at once.
@@ -18,7 +20,7 @@ func PackTransposed(m Matrix) *Packed {
 
 // Resize prepares p to be filled, and reuses its memory.
 func (p *Packed) Resize(rows, cols int) {
-	*p = Packed{rows, cols, resized(p.data, rows*roundUp(cols, active.tile.cols))}
+	*p = Packed{rows, cols, buffer.Resized(p.data, rows*roundUp(cols, active.tile.cols))}
 }
 
 // SetRows copies m to the rows from first on.

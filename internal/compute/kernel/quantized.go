@@ -3,6 +3,8 @@ package kernel
 import (
 	"math"
 	"slices"
+
+	"github.com/shortlist-mt/shortlist/internal/compute/buffer"
 )
 
 const (
@@ -80,14 +82,14 @@ func (q *Quantized) LogSumExp(out []float32, a Matrix) {
 	defer summerPool.Put(s)
 	tile := active.tileInt8
 	rows := roundUp(a.Rows, tile.rows)
-	s.bytes = resized(s.bytes, rows*q.depth)
+	s.bytes = buffer.Resized(s.bytes, rows*q.depth)
 	for i := range a.Rows {
 		levels := s.bytes[i*q.depth:][:a.Cols]
 		for k, v := range a.Row(i) {
 			levels[k] = uint8(float32(v*(maxInput/2.0)) + (maxInput/2.0 + 0.5))
 		}
 	}
-	s.exps = resized(s.exps, rows*partialSums)
+	s.exps = buffer.Resized(s.exps, rows*partialSums)
 	clear(s.exps)
 	width := stripWidth(tile, q.depth)
 	for col := 0; col < len(q.scale); col += width {

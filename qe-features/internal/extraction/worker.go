@@ -3,7 +3,6 @@ package extraction
 import (
 	"errors"
 	"fmt"
-	"math"
 
 	"github.com/shortlist-mt/shortlist/internal/app/filter"
 	"github.com/shortlist-mt/shortlist/internal/format/stamp"
@@ -92,12 +91,12 @@ func (w *worker) pairOf(r *record.Record, s selection) (pair qe.Pair, err error)
 func (w *worker) appendOutput(out []byte, r *record.Record, names []string) ([]byte, error) {
 	if w.Table {
 		for _, value := range w.values {
-			out = append(rounded(value).Append(out), '\t')
+			out = append(record.Rounded(value).Append(out), '\t')
 		}
 		return append(out[:len(out)-1], '\n'), nil
 	}
 	for k, name := range names {
-		r.AddFeature(name, rounded(w.values[k]))
+		r.AddFeature(name, record.Rounded(w.values[k]))
 	}
 	if name, found := r.RepeatedFeature(); found {
 		return nil, fmt.Errorf("the feature %s is already there; "+
@@ -112,5 +111,3 @@ func (w *worker) appendOutput(out []byte, r *record.Record, names []string) ([]b
 	}
 	return r.AppendJSON(out), nil
 }
-
-func rounded(value float64) record.Number { return record.NewNumber(math.Round(value*1e6) / 1e6) }

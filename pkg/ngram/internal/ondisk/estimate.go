@@ -154,7 +154,8 @@ func (e *estimation) count(records *sorter, length int, counted rows) (seen smoo
 	return seen, err
 }
 
-// smooth adds a level to the model, and finishes the one below. For each counted n-gram it gives probs a row of its count and probability.
+// smooth adds a level to the model, and finishes the one below.
+// For each counted n-gram it gives probs a row of its count and probability.
 func (e *estimation) smooth(counted rows, order *smooth.Order, length int, probs rows) error {
 	out, err := e.newLevel(length)
 	if err != nil {

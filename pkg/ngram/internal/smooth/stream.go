@@ -1,6 +1,6 @@
 package smooth
 
-import "slices"
+import "github.com/shortlist-mt/shortlist/internal/compute/buffer"
 
 // An Order estimates the n-grams of one length a context at a time, to the same numbers as Estimate.
 type Order struct {
@@ -33,7 +33,7 @@ func (o *Order) Context(counts, effective []uint32, lower []float64) (logProbs [
 		o.Suffix = append(o.Suffix, uint32(len(o.Suffix)))
 	}
 	o.Count, o.effective, o.lower = counts, effective, lower
-	o.logProbs, o.probs = slices.Grow(o.logProbs[:0], size)[:size], slices.Grow(o.probs[:0], size)[:size]
+	o.logProbs, o.probs = buffer.Resized(o.logProbs, size), buffer.Resized(o.probs, size)
 	backoff = o.context(0, uint32(size), o.logProbs)
 	return o.logProbs, o.probs, backoff
 }

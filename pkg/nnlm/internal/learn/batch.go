@@ -2,8 +2,8 @@ package learn
 
 import (
 	"math/rand/v2"
-	"slices"
 
+	"github.com/shortlist-mt/shortlist/internal/compute/buffer"
 	"github.com/shortlist-mt/shortlist/pkg/nnlm/internal/network"
 )
 
@@ -45,17 +45,14 @@ func (b *batch) examplesAt(time, first, last int) (from, to int) {
 
 func (b *batch) read(text *Text, positions []uint32, s network.Shape) {
 	width := s.Context()
-	b.contexts = resize(b.contexts, width*len(positions))
-	b.losses = resize(b.losses, len(positions))
+	b.contexts = buffer.Resized(b.contexts, width*len(positions))
+	b.losses = buffer.Resized(b.losses, len(positions))
 	b.targets = b.targets[:0]
 	for i, at := range positions {
 		b.targets = append(b.targets, network.Clip(text.Words[at], s.Outputs))
 		text.context(b.contexts[i*width:][:width], at, s)
 	}
 }
-
-// resize returns s with n elements, whatever they hold.
-func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 
 // dropout is one long random mask. A window on it costs one random number,
 // where a fresh mask would cost one for each unit.

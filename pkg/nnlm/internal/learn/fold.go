@@ -3,6 +3,7 @@ package learn
 import (
 	"slices"
 
+	"github.com/shortlist-mt/shortlist/internal/compute/buffer"
 	"github.com/shortlist-mt/shortlist/internal/compute/kernel"
 )
 
@@ -37,8 +38,8 @@ func (f *fold) read(contexts []int32, positions int) {
 	slices.Sort(f.keys)
 
 	f.uses, f.wordStarts = f.uses[:0], f.wordStarts[:0]
-	f.rows, f.examples = resize(f.rows, len(contexts)), resize(f.examples, len(contexts))
-	f.byPosition = resize(f.byPosition, positions)
+	f.rows, f.examples = buffer.Resized(f.rows, len(contexts)), buffer.Resized(f.examples, len(contexts))
+	f.byPosition = buffer.Resized(f.byPosition, positions)
 	for position := range f.byPosition {
 		f.byPosition[position] = f.byPosition[position][:0]
 	}

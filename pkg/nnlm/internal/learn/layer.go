@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"github.com/shortlist-mt/shortlist/internal/compute/buffer"
 	"github.com/shortlist-mt/shortlist/internal/compute/kernel"
 	"github.com/shortlist-mt/shortlist/pkg/nnlm/internal/network"
 )
@@ -96,7 +97,7 @@ func (p *part) resize(rows, units int) {
 	p.forward.Resize(p.width, units)
 	p.backward.Resize(units, p.width)
 	if p.biased {
-		p.activeBias = resize(p.activeBias, units)
+		p.activeBias = buffer.Resized(p.activeBias, units)
 	}
 	p.in.Resize(rows, p.parameters())
 	p.out.Resize(rows, units)

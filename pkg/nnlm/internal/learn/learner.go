@@ -77,6 +77,7 @@ func New(start *network.Network, counts []float64, s Settings) *Learner {
 // Memory estimates the bytes that a learner takes, with one copy of its network.
 func Memory(shape network.Shape, s Settings) int {
 	floats := 2 * shape.Size()
+	floats += s.Batch * shape.Context() * shape.Hidden[0] // what each use adds to the first layer
 	for units, width := range shape.Layers() {
 		if units == shape.Outputs && s.Samples > 0 {
 			units = min(units, s.Samples+s.Batch)

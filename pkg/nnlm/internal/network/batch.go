@@ -1,8 +1,6 @@
 package network
 
 import (
-	"slices"
-
 	"github.com/shortlist-mt/shortlist/internal/compute/kernel"
 )
 
@@ -79,6 +77,3 @@ func (g *groups) add(group int32) {
 	g.next = append(g.next, g.first[group])
 	g.first[group] = int32(len(g.next) - 1)
 }
-
-// resize returns s with n elements, whatever they hold.
-func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"sync"
+
+	"github.com/shortlist-mt/shortlist/internal/compute/buffer"
 )
 
 // A cache remembers the normalisers of recent contexts in fixed memory. It keeps
@@ -40,7 +42,7 @@ func (c *cache) normalize(b *Batch, from int, sum Sum) {
 	for i, row := range b.missed {
 		copy(b.spare.Row(i), b.hidden.Row(row))
 	}
-	b.computed = resize(b.computed, len(b.missed))
+	b.computed = buffer.Resized(b.computed, len(b.missed))
 	sum.logZ(b.computed, b.spare)
 
 	c.Lock()

@@ -1,6 +1,9 @@
 package network
 
-import "github.com/shortlist-mt/shortlist/internal/compute/kernel"
+import (
+	"github.com/shortlist-mt/shortlist/internal/compute/buffer"
+	"github.com/shortlist-mt/shortlist/internal/compute/kernel"
+)
 
 // blockRows is enough rows to pay for reading the weights, and a whole number of tiles.
 const blockRows = 768
@@ -73,7 +76,7 @@ func (e *Evaluator) forward(logProbs []float32, b *Batch, from, rows int) {
 	}
 
 	// The normaliser, which is nearly all the work: [rows] from [rows × units]·[units × outputs].
-	b.logZ = resize(b.logZ, rows)
+	b.logZ = buffer.Resized(b.logZ, rows)
 	if e.cache == nil {
 		e.sum.logZ(b.logZ, b.hidden)
 	} else {

@@ -1,6 +1,7 @@
 package network
 
 import (
+	"github.com/shortlist-mt/shortlist/internal/compute/buffer"
 	"github.com/shortlist-mt/shortlist/internal/compute/kernel"
 	"github.com/shortlist-mt/shortlist/internal/compute/prefix"
 )
@@ -32,13 +33,13 @@ func (b *Batch) plant() {
 		}
 		start = end
 	}
-	b.rowOf = resize(b.rowOf, len(b.tree.Nodes))
+	b.rowOf = buffer.Resized(b.rowOf, len(b.tree.Nodes))
 }
 
 func (e *Evaluator) scoreTree(logProbs []float32, b *Batch) {
 	b.plant()
 	layers := len(e.shape.Hidden)
-	b.before, b.now = resize(b.before, layers), resize(b.now, layers)
+	b.before, b.now = buffer.Resized(b.before, layers), buffer.Resized(b.now, layers)
 	// The normaliser waits for a full block, however narrow the levels are.
 	b.hidden.Resize(blockRows, e.shape.Hidden[layers-1])
 	for _, level := range b.tree.Levels() {
@@ -102,7 +103,7 @@ func (e *Evaluator) step(b *Batch, nodes []int32, from int) {
 }
 
 func (e *Evaluator) predictWaiting(logProbs []float32, b *Batch) {
-	b.logZ = resize(b.logZ, len(b.waiting))
+	b.logZ = buffer.Resized(b.logZ, len(b.waiting))
 	e.sum.logZ(b.logZ, b.hidden.RowRange(0, len(b.waiting)))
 	for row, node := range b.waiting {
 		e.predict(logProbs, b, row, &b.byNode, node)

@@ -47,7 +47,7 @@ func benchDeepTraining(s *session) {
 	const (
 		corpus = `"$DATA"/qe/corpus/`
 		shape  = "--projection 320 --shortlist 32000 --rate 0.001 --dropout 0.1 "
-		ours   = "nnlm-train " + shape + "--hidden 1024,1024,1024 --min-count 1 --valid deep.valid -o deep.model "
+		ours   = "nnlm-train " + shape + "--hidden 1024,1024,1024 --min-count 1 --samples 1024 --valid deep.valid -o deep.model "
 		peer   = "torch-nnlm train deep.words <(echo the) deep.pt " + shape + "--hidden 1024 1024 1024 "
 		epochs = 2
 	)

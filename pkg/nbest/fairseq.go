@@ -3,7 +3,6 @@ package nbest
 import (
 	"cmp"
 	"errors"
-	"math"
 	"strings"
 
 	"github.com/shortlist-mt/shortlist/internal/format/ids"
@@ -176,7 +175,7 @@ func (f *fairseq) addScores(hypothesis *record.Record, scores string) error {
 			return err
 		}
 		sum += number.Float()
-		logProbs = append(logProbs, record.NewNumber(math.Round(number.Float()*1e6)/1e6))
+		logProbs = append(logProbs, record.Rounded(number.Float()))
 	}
 	total, err := finite(sum)
 	if err != nil {

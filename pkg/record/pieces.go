@@ -1,7 +1,6 @@
 package record
 
 import (
-	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -68,7 +67,7 @@ func (p Pieces) shareOut(text string) []Number {
 	sums[len(words.ends)] += p.LogProb[len(pieces.ends)].Float()
 	numbers := make([]Number, len(sums))
 	for i, sum := range sums {
-		numbers[i] = NewNumber(math.Round(sum*1e6) / 1e6)
+		numbers[i] = Rounded(sum)
 	}
 	return numbers
 }

@@ -37,7 +37,9 @@ func (l *Learner) propagateExamples(from, to int, _ *kernel.Matrix) {
 				units[unit] = gradient * (1 - units[unit]*units[unit])
 			}
 		}
-		l.backward(i, from, to)
+		if i > 0 {
+			l.backward(i, from, to)
+		}
 	}
 }
 
@@ -68,11 +70,8 @@ func (l *Learner) forward(i, from, to int) {
 	l.layers[i].apply(from, to)
 }
 
-// backward sets the gradients of layer i's input from those of its sums.
+// backward sets the gradients of layer i's input from those of its sums. The first layer has projectBack instead.
 func (l *Learner) backward(i, from, to int) {
-	if i == 0 {
-		return // projectBack does, once all the examples are here
-	}
 	l.layers[i].applyBack(from, to)
 	for example := from; example < to; example++ {
 		l.drop(example, i)

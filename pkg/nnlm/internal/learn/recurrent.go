@@ -34,7 +34,9 @@ func (l *Learner) propagateThroughTime() {
 		l.eachShare(spans, func(first, last int, scratch *kernel.Matrix) {
 			l.recurrences[i].backward(b, l.layers[i+1], first, last, scratch)
 		})
-		l.eachShare(examples, func(from, to int, _ *kernel.Matrix) { l.backward(i, from, to) })
+		if i > 0 {
+			l.eachShare(examples, func(from, to int, _ *kernel.Matrix) { l.backward(i, from, to) })
+		}
 	}
 }
 
